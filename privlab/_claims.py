@@ -1,0 +1,31 @@
+"""Statements that a lesson makes about its own results, and the seed those results depend on."""
+
+import os
+
+
+def is_strict() -> bool:
+    """Whether a false claim or a wrong answer raises, as under the tests, or only explains."""
+    return os.environ.get("PRIVLAB_STRICT") == "1"
+
+
+def claim(condition: object, words: str) -> None:
+    """Check a sentence of the lesson against the result that was just computed."""
+    if not isinstance(words, str):
+        raise TypeError(f"words must be the claim as a sentence, not {words!r}")
+    if condition:
+        print(f"✓ {words}")
+    elif is_strict():
+        raise AssertionError(f"False claim: {words}")
+    else:
+        print(
+            f"✗ Not true in this run: {words}\n"
+            "  If you changed a setting above, you have found a limit of the claim. Carry on."
+        )
+
+
+def lesson_seed() -> int:
+    """The seed of every random choice in the lessons: 0, unless PRIVLAB_SEED names another."""
+    text = os.environ.get("PRIVLAB_SEED", "0")
+    if not text.isdecimal():
+        raise ValueError(f"PRIVLAB_SEED must be a whole number, 0 or more, not {text!r}")
+    return int(text)

@@ -1,0 +1,116 @@
+"""Read the data sets that ship with privlab or with scikit-learn."""
+
+import difflib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn import datasets as sklearn_data
+
+_FOLDER = Path(__file__).parent / "data"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Records `X` and targets `y`. `X` is a table where it holds categories, else an array."""
+
+    X: np.ndarray | pd.DataFrame = field(repr=False)
+    y: np.ndarray = field(repr=False)
+    feature_names: tuple[str, ...] = field(repr=False)
+    description: str
+    class_names: tuple[str, ...] = ()
+
+
+def load(name: str, *, standardize: bool = False) -> Dataset:
+    """Load a data set by name.
+
+    The names are adult, breast_cancer, diabetes, digits, fashion_mnist, german_credit and iris.
+    With `standardize`, each feature of a numeric set has mean 0 and standard deviation 1.
+    """
+    if name not in _READERS:
+        nearest = difflib.get_close_matches(str(name), _READERS, n=1)
+        guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+        raise ValueError(f"name must be one of {', '.join(_READERS)}, not {name!r}.{guess}")
+    data = _READERS[name]()
+    if not standardize:
+        return data
+    if isinstance(data.X, pd.DataFrame):
+        raise ValueError(f"standardize=True needs numeric features, and {name} has categories")
+    spread = data.X.std(axis=0)
+    X = (data.X - data.X.mean(axis=0)) / np.where(spread > 0, spread, 1)
+    return Dataset(X, data.y, data.feature_names, data.description, data.class_names)
+
+
+def _from_sklearn(reader: Callable, description: str) -> Dataset:
+    bunch = reader()
+    classes = tuple(str(name) for name in bunch.get("target_names", ()))
+    features = tuple(str(name) for name in bunch.feature_names)
+    return Dataset(bunch.data, bunch.target, features, description, classes)
+
+
+def _adult() -> Dataset:
+    table = pd.read_csv(_FOLDER / "adult.csv.xz", na_values="?").drop(columns="split")
+    y = (table.pop("income") == ">50K").to_numpy(dtype=int)
+    description = (
+        "48,842 people in the 1994 US census, and whether each earned over $50,000. The first "
+        "32,561 rows are the usual training set. Becker and Kohavi (1996), CC BY 4.0."
+    )
+    return Dataset(table, y, tuple(table.columns), description, ("<=50K", ">50K"))
+
+
+def _german_credit() -> Dataset:
+    table = pd.read_csv(_FOLDER / "german_credit.csv.xz")
+    codes = pd.read_csv(_FOLDER / "german_credit_codes.csv.xz", keep_default_na=False)
+    y = (table.pop("credit_risk") == 1).to_numpy(dtype=int)
+    for column, book in codes.groupby("column"):
+        if column in table:
+            coded = pd.Categorical(table[column], categories=book["code"])
+            table[column] = coded.rename_categories(list(book["meaning"]))
+    description = (
+        "1,000 loan applicants, and whether each was a good risk. Hofmann (1994), CC BY 4.0."
+    )
+    return Dataset(table, y, tuple(table.columns), description, ("bad", "good"))
+
+
+def _fashion_mnist() -> Dataset:
+    with np.load(_FOLDER / "fashion_mnist_12k.npz") as stored:
+        X = stored["images"].reshape(-1, 28 * 28) / 255
+        y, classes = stored["labels"].astype(int), tuple(map(str, stored["class_names"]))
+    pixels = tuple(f"pixel_{row}_{column}" for row in range(28) for column in range(28))
+    description = (
+        "12,000 photos of clothing in ten classes, 28 by 28 pixels from 0 to 1. "
+        "Xiao, Rasul and Vollgraf (2017), MIT license."
+    )
+    return Dataset(X, y, pixels, description, classes)
+
+
+_READERS: dict[str, Callable[[], Dataset]] = {
+    "adult": _adult,
+    "breast_cancer": partial(
+        _from_sklearn,
+        sklearn_data.load_breast_cancer,
+        "569 biopsies with 30 measurements of cell nuclei, each malignant or benign. "
+        "Wolberg, Street and Mangasarian (1995).",
+    ),
+    "diabetes": partial(
+        _from_sklearn,
+        sklearn_data.load_diabetes,
+        "442 patients with ten measurements, and how far their diabetes had progressed a year "
+        "later. Efron, Hastie, Johnstone and Tibshirani (2004).",
+    ),
+    "digits": partial(
+        _from_sklearn,
+        sklearn_data.load_digits,
+        "1,797 handwritten digits, 8 by 8 pixels from 0 to 16. Alpaydin and Kaynak (1998).",
+    ),
+    "fashion_mnist": _fashion_mnist,
+    "german_credit": _german_credit,
+    "iris": partial(
+        _from_sklearn,
+        sklearn_data.load_iris,
+        "150 irises of three species, with four measurements. Anderson (1935), Fisher (1936).",
+    ),
+}
