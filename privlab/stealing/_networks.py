@@ -1,0 +1,45 @@
+"""Attack a network through its output layer: a linear model of the last hidden layer."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+from sklearn.base import is_classifier
+
+from privlab.stealing._arrays import read_arrays
+from privlab.stealing._attack import attack
+from privlab.stealing._objective import Objective
+from privlab.stealing._theft import Theft
+from privlab.stealing._units import Units
+
+_ACTIVATIONS = {
+    "identity": lambda z: z,
+    "logistic": expit,
+    "relu": lambda z: np.maximum(z, 0),
+    "tanh": np.tanh,
+}
+
+
+def output_layer(
+    model: Any, X: np.ndarray, y: ArrayLike
+) -> tuple[Objective, np.ndarray, np.ndarray]:
+    hidden = X
+    for weights, biases in zip(model.coefs_[:-1], model.intercepts_[:-1], strict=True):
+        hidden = _ACTIVATIONS[model.activation](hidden @ weights + biases)
+    w, c = model.coefs_[-1].T, model.intercepts_[-1]
+    if is_classifier(model):
+        return read_arrays(hidden, y, w, c, "logistic", classes=model.classes_)
+    if model.loss != "squared_error":
+        raise ValueError(f"loss must be 'squared_error' for this attack, not {model.loss!r}")
+    return read_arrays(hidden, y, w, c)
+
+
+def steal_network(model: Any, X: np.ndarray, y: ArrayLike, half_step: float) -> Theft:
+    """Ignores `half_step`: rounding changes the hidden layer too, and retraining lands anywhere."""
+    batches = 1.0
+    if model.solver != "lbfgs":  # each minibatch pays the whole penalty
+        batch_size = 200 if model.batch_size == "auto" else model.batch_size
+        batches = max(1.0, len(X) / batch_size)
+    per_lambda = (2 if is_classifier(model) else 1) / batches
+    return Units("alpha", 0, per_lambda).translate(attack(*output_layer(model, X, y)), "l2")

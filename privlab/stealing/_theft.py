@@ -1,0 +1,47 @@
+"""What an attack reports."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+Interval = tuple[float, float]
+
+# Above this residual, a tenth of the penalty's pull is unexplained.
+_SUSPECT_RESIDUAL = 0.1
+
+
+class FarFromOptimumWarning(UserWarning):
+    """The weights do not minimize the assumed objective, so the estimate may be far off."""
+
+
+@dataclass(frozen=True)
+class Theft:
+    """Stolen hyperparameters.
+
+    `params` holds NaN for a value that the weights do not identify. `intervals` holds
+    (low, high) for each value known only to a range. `residual` is the part of the gradient
+    that the estimate leaves unexplained, relative to the penalty's: 0 at an exact minimum.
+    """
+
+    params: dict[str, float]
+    intervals: dict[str, Interval]
+    residual: float
+
+
+def relative_residual(unexplained: np.ndarray, pull: np.ndarray) -> float:
+    left, size = float(np.linalg.norm(unexplained)), float(np.linalg.norm(pull))
+    return left / size if size else (np.inf if left else 0.0)
+
+
+def warn_if_suspect(theft: Theft, *, rounded: bool) -> None:
+    # Rounding inflates the residual by design; an interval shows that it alone explains the gap.
+    if theft.residual > _SUSPECT_RESIDUAL and not (rounded and theft.intervals):
+        warnings.warn(
+            f"The weights are far from the optimum (residual {theft.residual:.2g}, where 0 is "
+            "exact), so the estimate may be far off. Usual causes: training stopped early, the "
+            "weights were rounded, X and y are not the training data, the fit used sample "
+            "weights, or there is no penalty.",
+            FarFromOptimumWarning,
+            stacklevel=3,
+        )

@@ -1,0 +1,124 @@
+"""Train scikit-learn models on the course's scale for λ, close to their exact minimum."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import eigh
+from sklearn.base import BaseEstimator
+from sklearn.linear_model import ElasticNet, LogisticRegression, Ridge
+from sklearn.svm import SVC, LinearSVC
+
+from privlab._inputs import finite_array, label_array, require_choice, require_same_rows
+from privlab.stealing._objective import LOSSES, PENALTIES
+
+# liblinear penalizes the intercept divided by this, which leaves it all but free.
+_INTERCEPT_SCALING = 1e4
+
+
+def train(
+    X: ArrayLike,
+    y: ArrayLike,
+    lam: float | tuple[float, float],
+    *,
+    loss: str = "squared",
+    penalty: str = "l2",
+    kernel: bool = False,
+    intercept: bool = True,
+) -> tuple[np.ndarray, float]:
+    """Minimize summed loss + λ · penalty for one output, and return the weights and intercept.
+
+    The elastic net takes `lam=(λ₁, λ₂)`. With `kernel`, X is the kernel matrix and there is
+    one weight for each record. Of two classes, the one that sorts last is +1.
+    """
+    require_learner(loss, penalty)
+    X = finite_array(X, "X", [2])
+    y = finite_array(y, "y", [1]) if loss == "squared" else label_array(y, "y")
+    require_same_rows(X, y)
+    if loss != "squared" and len(np.unique(y)) != 2:
+        raise ValueError(f"y must hold two classes for the {loss} loss, not {len(np.unique(y))}")
+    strengths = finite_array(lam, "lam", [0, 1]).ravel()
+    if len(strengths) != 1 + (penalty == "elastic_net") or (strengths <= 0).any():
+        raise ValueError(f"lam must be a positive number (two for the elastic net), not {lam!r}")
+    if kernel:
+        require_square(X)
+    if kernel and penalty == "l2":
+        return _train_kernel(X, y, strengths[0], loss, intercept)
+    return _train_linear(X, y, strengths, loss, penalty, intercept)
+
+
+def require_learner(loss: str, penalty: str) -> None:
+    require_choice(loss, "loss", LOSSES)
+    require_choice(penalty, "penalty", PENALTIES)
+    if loss == "hinge" and penalty != "l2":
+        raise ValueError(f"the hinge loss needs penalty='l2', not {penalty!r}")
+
+
+def require_square(K: np.ndarray) -> None:
+    if K.shape[0] != K.shape[1]:
+        raise ValueError(f"with kernel=True, X must be the square kernel matrix, not {K.shape}")
+
+
+def _train_linear(
+    X: np.ndarray, y: np.ndarray, strengths: np.ndarray, loss: str, penalty: str, intercept: bool
+) -> tuple[np.ndarray, float]:
+    l1 = 0.0 if penalty == "l2" else strengths[0]
+    l2 = 0.0 if penalty == "l1" else strengths[-1]
+    if loss == "squared_hinge" and intercept and not l1:
+        return _train_squared_hinge(X, y, l2)
+    model = _estimator(loss, l1, l2, len(X), intercept).fit(X, y)
+    return np.ravel(model.coef_), float(np.ravel(model.intercept_)[0])
+
+
+def _estimator(loss: str, l1: float, l2: float, n: int, intercept: bool) -> BaseEstimator:
+    total = l1 + 2 * l2
+    tight = {"fit_intercept": intercept, "tol": 1e-12, "max_iter": 1_000_000, "random_state": 0}
+    liblinear = tight | {"tol": 1e-8, "max_iter": 10_000, "intercept_scaling": _INTERCEPT_SCALING}
+    if loss == "squared" and not l1:
+        return Ridge(l2, fit_intercept=intercept)
+    if loss == "squared":
+        return ElasticNet(total / (2 * n), l1_ratio=l1 / total, precompute=True, **tight)
+    if loss == "logistic" and not l2:
+        return LogisticRegression(C=1 / total, l1_ratio=1, solver="liblinear", **liblinear)
+    if loss == "logistic":
+        solver = "saga" if l1 else "newton-cholesky"
+        return LogisticRegression(C=1 / total, l1_ratio=l1 / total, solver=solver, **tight)
+    if loss == "hinge" and intercept:
+        return SVC(C=1 / total, kernel="linear", tol=1e-8)
+    if l1 and l2:
+        raise ValueError("scikit-learn has no squared hinge with penalty='elastic_net'")
+    if l1:
+        return LinearSVC(C=1 / total, penalty="l1", dual=False, **liblinear)
+    return LinearSVC(C=1 / total, loss=loss, dual=loss == "hinge", **tight)
+
+
+def _train_squared_hinge(X: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, float]:
+    """LinearSVC cannot leave its intercept free, so finish its fit by ridge regression.
+
+    On the records inside the margin, the squared hinge is the squared loss.
+    """
+    signs = np.where(y == np.unique(y)[1], 1.0, -1.0)
+    start = LinearSVC(C=1 / (2 * lam), dual=False, intercept_scaling=10, tol=1e-10, max_iter=10_000)
+    inside = signs * start.fit(X, signs).decision_function(X) < 1
+    for _ in range(50):
+        model = Ridge(lam).fit(X[inside], signs[inside])
+        before, inside = inside, signs * model.predict(X) < 1
+        if (inside == before).all():
+            break
+    return model.coef_, float(model.intercept_)
+
+
+def _train_kernel(
+    K: np.ndarray, y: np.ndarray, lam: float, loss: str, intercept: bool
+) -> tuple[np.ndarray, float]:
+    if loss == "hinge":
+        if not intercept:
+            raise ValueError("scikit-learn's kernel SVM needs intercept=True")
+        model = SVC(C=1 / (2 * lam), kernel="precomputed", tol=1e-8).fit(K, y)
+        alpha = np.zeros(len(K))
+        alpha[model.support_] = model.dual_coef_[0]
+        return alpha, float(model.intercept_[0])
+    # A kernel model is a linear model on any features whose dot products are K.
+    values, vectors = eigh(K)
+    kept = values > 1e-12 * values[-1]
+    roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
+    w, c = _train_linear(vectors * roots, y, np.array([lam]), loss, "l2", intercept)
+    return vectors @ (w / roots), c

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from privlab.datasets import load
+
+SHAPES = {
+    "adult": (48_842, 14),
+    "breast_cancer": (569, 30),
+    "diabetes": (442, 10),
+    "digits": (1797, 64),
+    "fashion_mnist": (12_000, 784),
+    "german_credit": (1000, 20),
+    "iris": (150, 4),
+}
+
+
+@pytest.mark.parametrize(("name", "shape"), SHAPES.items())
+def test_shapes(name, shape):
+    data = load(name)
+    assert data.X.shape == (len(data.y), len(data.feature_names)) == shape
+
+
+def test_published_counts():
+    adult, credit = load("adult"), load("german_credit")
+    assert (adult.y.sum(), len(adult.X.dropna())) == (11_687, 45_222)
+    assert (credit.y.sum(), len(credit.X.dropna())) == (700, 1000)
+
+
+def test_standardizing_survives_constant_features():
+    X = load("digits", standardize=True).X
+    assert np.allclose(X.mean(axis=0), 0)
+    assert set(X.std(axis=0).round(9)) == {0, 1}
+
+
+def test_errors_name_the_cause():
+    with pytest.raises(ValueError, match="Did you mean 'diabetes'"):
+        load("diabetis")
+    with pytest.raises(ValueError, match="has categories"):
+        load("adult", standardize=True)
