@@ -21,6 +21,7 @@ from privlab.stealing import FarFromOptimumWarning, steal_hyperparameters
 pytestmark = pytest.mark.filterwarnings("error::privlab.stealing.FarFromOptimumWarning")
 
 TIGHT = {"tol": 1e-12, "max_iter": 1_000_000, "random_state": 0}
+DUAL = TIGHT | {"tol": 1e-9}
 NEWTON = {"solver": "newton-cholesky", "tol": 1e-12}
 LIBLINEAR = {"solver": "liblinear", "tol": 1e-9, "max_iter": 10_000, "random_state": 0}
 SAGA = {"solver": "saga", "tol": 1e-10, "max_iter": 100_000, "random_state": 0}
@@ -66,9 +67,9 @@ LINEAR = [
     (LinearSVC(C=0.2, **TIGHT), "cancer", 1e-4),
     (LinearSVC(C=0.2, penalty="l1", tol=1e-9, max_iter=100_000, random_state=0), "cancer", 1e-4),
     (LinearSVC(C=0.2, class_weight={0: 4, 2: 0.5}, **TIGHT), "iris", 1e-4),
-    (LinearSVC(C=0.2, loss="hinge", **TIGHT), "cancer", 1e-6),
-    (LinearSVC(C=0.2, loss="hinge", class_weight="balanced", **TIGHT), "cancer", 1e-6),
-    (LinearSVC(C=0.2, loss="hinge", intercept_scaling=5, **TIGHT), "iris", 1e-6),
+    (LinearSVC(C=0.2, loss="hinge", **DUAL), "cancer", 1e-6),
+    (LinearSVC(C=0.2, loss="hinge", class_weight="balanced", **DUAL), "cancer", 1e-6),
+    (LinearSVC(C=0.2, loss="hinge", intercept_scaling=5, **DUAL), "iris", 1e-6),
 ]
 KERNEL = [
     (KernelRidge(0.01, kernel="rbf"), "diabetes", 1e-9),
@@ -99,20 +100,25 @@ def test_kernel_models(template, data, bound, request):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.filterwarnings("ignore::privlab.stealing.FarFromOptimumWarning")
 @pytest.mark.parametrize(
     ("network", "data"),
     [(MLPRegressor, "diabetes"), (MLPClassifier, "cancer"), (MLPClassifier, "iris")],
 )
-def test_networks(network, data, request):
+# lbfgs stalls at ReLU's kinks, whatever its tolerance, so those fits are never tight.
+@pytest.mark.parametrize(
+    ("activation", "bound"), [("tanh", 5e-3), ("logistic", 5e-3), ("relu", 0.1)]
+)
+def test_networks(network, data, activation, bound, request):
     X, y = request.getfixturevalue(data)
     y = (y - y.mean()) / y.std() if network is MLPRegressor else y
     template = network(hidden_layer_sizes=10, solver="lbfgs", tol=1e-10, max_iter=5000)
+    template.set_params(activation=activation)
     errors = []
     for seed, alpha in enumerate([0.1, 0.3, 1, 3, 10]):
         model, _ = fit_and_hide(template, X, y, alpha=alpha, random_state=seed)
-        errors.append(abs(steal_hyperparameters(model, X, y).params["alpha"] / alpha - 1))
-    assert np.median(errors) < 5e-3
+        with warnings.catch_warnings(action="ignore", category=FarFromOptimumWarning):
+            errors.append(abs(steal_hyperparameters(model, X, y).params["alpha"] / alpha - 1))
+    assert np.median(errors) < bound
 
 
 @pytest.mark.parametrize("learner", ["ridge", "lasso"])
@@ -143,7 +149,7 @@ def test_one_decimal_is_beaten_thirtyfold(learner, diabetes):
         (LogisticRegression(C=0.73, **NEWTON), "iris"),
         (LogisticRegression(C=0.73, l1_ratio=1, **LIBLINEAR), "two_irises"),
         (LinearSVC(C=0.73, **TIGHT), "two_irises"),
-        (LinearSVC(C=0.073, loss="hinge", **TIGHT), "cancer"),
+        (LinearSVC(C=0.073, loss="hinge", **DUAL), "cancer"),
         (SVC(C=0.7345678), "cancer"),
         (SVC(C=0.7345678), "iris"),
     ],
@@ -178,8 +184,8 @@ def test_zero_weights_give_only_a_bound(template, data, decimals, request):
 
 def test_the_bound_for_zero_weights_is_sharp(diabetes):
     low, _ = steal_hyperparameters(Lasso(100).fit(*diabetes), *diabetes).intervals["alpha"]
-    assert Lasso(0.999 * low).fit(*diabetes).coef_.any()
-    assert not Lasso(1.001 * low).fit(*diabetes).coef_.any()
+    assert Lasso(0.999 * low, **TIGHT).fit(*diabetes).coef_.any()
+    assert not Lasso(1.001 * low, **TIGHT).fit(*diabetes).coef_.any()
 
 
 def test_one_weight_cannot_give_two_secrets(diabetes):
@@ -193,7 +199,7 @@ def test_one_weight_cannot_give_two_secrets(diabetes):
 def test_a_hinge_is_exact_or_admits_that_it_is_not(two_irises):
     unidentified = 0
     for C in np.logspace(-2, 1.5, 36):
-        model, secrets = fit_and_hide(LinearSVC(C=C, loss="hinge", **TIGHT), *two_irises)
+        model, secrets = fit_and_hide(LinearSVC(C=C, loss="hinge", **DUAL), *two_irises)
         theft = steal_hyperparameters(model, *two_irises)
         if theft.intervals:
             unidentified += 1
@@ -204,7 +210,7 @@ def test_a_hinge_is_exact_or_admits_that_it_is_not(two_irises):
     assert 0 < unidentified < 36
 
 
-@pytest.mark.parametrize("template", [SVC(C=500), LinearSVC(C=500, loss="hinge", **TIGHT)], ids=str)
+@pytest.mark.parametrize("template", [SVC(C=500), LinearSVC(C=500, loss="hinge", **DUAL)], ids=str)
 def test_separable_classes_hide_a_large_C(template, iris):
     X, y = iris[0][:100], iris[1][:100]
     model, secrets = fit_and_hide(template, X, y)

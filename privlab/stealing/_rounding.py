@@ -13,6 +13,7 @@ from privlab.stealing._theft import Interval
 # Offsets from the first guess, in log λ, and the offset that counts as "no limit".
 _SCAN = (0, -0.03, 0.03, -0.2, 0.2, -0.7, 0.7, -1.5, 1.5, -3, 3, -5, 5, -8, 8)
 _REACH = 16.0
+_NEAR_MISS = 0.25
 
 
 def weighted_estimate(objective: Objective, w: np.ndarray, c: np.ndarray) -> np.ndarray:
@@ -56,7 +57,7 @@ def _linearize(
 def feasible_interval(
     refit: Callable[[float], np.ndarray], published: np.ndarray, half_step: float, guess: float
 ) -> tuple[float, Interval | None]:
-    """The λ whose retrained parameters round to the published ones, taken to be one interval.
+    """The λ whose retrained parameters round to the published ones, found by local search.
 
     Returns its midpoint (NaN if it has no upper end) and its ends. If no λ fits, returns
     the nearest one and None.
@@ -70,7 +71,12 @@ def feasible_interval(
     inside = _find_inside(miss)
     if miss(inside) > 0:
         return float(guess * np.exp(inside)), None
-    low, high = (float(guess * np.exp(_find_edge(miss, inside, side))) for side in (-1, 1))
+    edges = [_find_edge(miss, inside, side) for side in (-1, 1)]
+    stride = min(edges[1] - edges[0], 1.0) / 4
+    low, high = (
+        float(guess * np.exp(_look_past(miss, edge, side * stride)))
+        for edge, side in zip(edges, (-1, 1), strict=True)
+    )
     return ((low + high) / 2 if high < np.inf else np.nan), (low, high)
 
 
@@ -92,6 +98,18 @@ def _find_edge(miss: Callable[[float], float], inside: float, side: int) -> floa
         if side * inside > _REACH:
             return side * np.inf
     return brentq(miss, inside, inside + side * step, xtol=precision) + 2 * side * precision
+
+
+def _look_past(miss: Callable[[float], float], edge: float, stride: float) -> float:
+    """A weight can leave its rounding cell and come back, so search on while the miss is small."""
+    offset = edge
+    for _ in range(16):
+        offset += stride
+        if np.isinf(offset) or miss(offset) > _NEAR_MISS:
+            break
+        if miss(offset) <= 0:
+            offset = edge = _find_edge(miss, offset, int(np.sign(stride)))
+    return edge
 
 
 def elastic_net_intervals(

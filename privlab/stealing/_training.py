@@ -87,7 +87,7 @@ def _estimator(loss: str, l1: float, l2: float, n: int, intercept: bool) -> Base
         raise ValueError("scikit-learn has no squared hinge with penalty='elastic_net'")
     if l1:
         return LinearSVC(C=1 / total, penalty="l1", dual=False, **liblinear)
-    return LinearSVC(C=1 / total, loss=loss, dual=loss == "hinge", **tight)
+    return LinearSVC(C=1 / total, loss=loss, dual=loss == "hinge", **tight | {"tol": 1e-9})
 
 
 def _train_squared_hinge(X: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, float]:
