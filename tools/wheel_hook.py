@@ -11,6 +11,7 @@ class NotebookHook(BuildHookInterface):
         if version == "editable":  # a copy would go stale; the checkout's own are read instead
             return
         notebooks = Path(self.root, "notebooks")
-        for path in [*notebooks.glob("*.ipynb"), *notebooks.glob("solutions/*.ipynb")]:
-            inside = path.relative_to(notebooks).as_posix()
-            build_data["force_include"][str(path)] = f"privlab/notebooks/{inside}"
+        for pattern in ("*.ipynb", "*.md", "solutions/*.ipynb"):
+            for path in notebooks.glob(pattern):
+                inside = path.relative_to(notebooks).as_posix()
+                build_data["force_include"][str(path)] = f"privlab/notebooks/{inside}"

@@ -1,0 +1,5 @@
+import sys
+
+from privlab.cli import main
+
+sys.exit(main())

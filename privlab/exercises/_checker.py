@@ -1,0 +1,114 @@
+"""Try a learner's function on fresh inputs, and say in words what is wrong with it."""
+
+import copy
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from privlab._claims import is_strict, lesson_seed
+
+# What the learner's edition raises in place of a solution.
+BLANK = "Replace this line with your code"
+_TRIALS = 6
+_NOT_ATTEMPTED = "Not attempted yet. Fill in the function, then run its cell and this check."
+
+
+@dataclass(frozen=True)
+class Case:
+    """Arguments, the right answer, and the advice for each wrong answer that we can foresee."""
+
+    arguments: tuple[Any, ...]
+    answer: Any
+    slips: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Exercise:
+    """`make_case` should find its answer by another road than the worked solution's."""
+
+    def __init__(
+        self,
+        make_case: Callable[[np.random.Generator], Case],
+        hints: Sequence[str],
+        tolerance: float = 1e-4,
+    ) -> None:
+        self.make_case, self._hints, self._tolerance = make_case, hints, tolerance
+        self._hints_given = 0
+
+    def hint(self) -> None:
+        """Print a hint. Call it again for a stronger one."""
+        self._hints_given = min(self._hints_given + 1, len(self._hints))
+        for index, hint in enumerate(self._hints[: self._hints_given], start=1):
+            print(f"Hint {index} of {len(self._hints)}: {hint}")
+        if self._hints_given < len(self._hints):
+            print("Run this again for the next hint.")
+
+    def check(self, function: Callable[..., Any]) -> None:
+        """Try `function` on new random problems, and print the verdict."""
+        if not callable(function):
+            raise TypeError(f"pass the function itself, without calling it, not {function!r}")
+        rng = np.random.default_rng(lesson_seed() if is_strict() else None)
+        for _ in range(_TRIALS):
+            case = self.make_case(rng)
+            try:
+                fault = self._fault(function(*copy.deepcopy(case.arguments)), case)
+            except NotImplementedError as error:
+                if is_strict() and str(error) != BLANK:
+                    raise
+                print(f"… {_NOT_ATTEMPTED}")
+                return
+            except Exception as error:
+                fault = _describe_crash(error, function)
+            if fault and is_strict():
+                raise AssertionError(f"Wrong answer: {fault}")
+            if fault:
+                print(f"✗ {fault}\n  For a hint, call .hint() in place of .check(...).")
+                return
+        print(f"✓ Correct on {_TRIALS} new problems.")
+
+    def _fault(self, result: Any, case: Case) -> str | None:
+        if result is None:
+            return "Your function returned nothing. Does it end with `return`?"
+        answer = np.asarray(case.answer, dtype=float)
+        try:
+            given = np.asarray(result, dtype=float)
+        except (TypeError, ValueError):
+            return f"Expected {_describe(answer)}, but got {type(result).__name__} {result!r:.60}."
+        if given.shape != answer.shape:
+            return f"Expected {_describe(answer)}, but got {_describe(given)}."
+        if self._agree(given, answer):
+            return None
+        found = f"Expected {_show(answer)}, but got {_show(given)}."
+        usual = {
+            "The sign is flipped.": -answer,
+            "That is twice the answer: look for a factor of 2.": 2 * answer,
+            "That is half the answer: look for a factor of 2.": answer / 2,
+        }
+        for advice, wrong in [*case.slips.items(), *usual.items()]:
+            if self._agree(given, np.asarray(wrong, dtype=float)):
+                return f"{found} {advice}"
+        if not np.isfinite(given).all():
+            return f"{found} Look for a division by zero or an empty selection."
+        return found
+
+    def _agree(self, given: np.ndarray, answer: np.ndarray) -> bool:
+        return bool(np.allclose(given, answer, rtol=self._tolerance, atol=1e-9))
+
+
+def _describe_crash(error: Exception, function: Callable[..., Any]) -> str:
+    name = getattr(function, "__name__", None)
+    lines = [step.line for step in traceback.extract_tb(error.__traceback__) if step.name == name]
+    where = f" at `{lines[-1]}`" if lines and lines[-1] else ""
+    return f"Your function raised {type(error).__name__}{where}: {error}"
+
+
+def _describe(values: np.ndarray) -> str:
+    if values.ndim == 0:
+        return "one number"
+    return f"{len(values)} numbers" if values.ndim == 1 < len(values) else f"shape {values.shape}"
+
+
+def _show(values: np.ndarray) -> str:
+    return np.array2string(values, formatter={"all": "{:.6g}".format}, separator=", ", threshold=6)

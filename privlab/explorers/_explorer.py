@@ -1,0 +1,71 @@
+"""Controls, a picture, and a sentence that reads the picture out."""
+
+import base64
+import html
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+from matplotlib.figure import Figure
+
+from privlab._claims import is_strict
+from privlab.explorers._canvas import Canvas, captioned_png, quick_png
+from privlab.explorers._controls import Control
+
+
+class Explorer:
+    """An interactive picture. End a cell with one to show it.
+
+    `figure` holds all that never moves: titles, labels, limits, legend. `draw` takes each
+    control's value by keyword, adds the moving parts to the axes, and returns the sentence.
+    `alt` describes the picture for those who cannot see it. Without controls it is a still.
+    """
+
+    def __init__(
+        self, figure: Figure, draw: Callable[..., str], alt: str, **controls: Control
+    ) -> None:
+        self.figure, self.draw, self.alt, self.controls = figure, draw, alt, controls
+        self._canvas = Canvas(figure)
+        self.image = ipywidgets.Image(format="png", tooltip=alt, layout={"max_width": "100%"})
+        self.image.layout.width = f"{figure.bbox.width:.0f}px"
+        self._readout = ipywidgets.HTML(layout={"max_width": self.image.layout.width})
+        self._box = ipywidgets.VBox([*controls.values(), self.image, self._readout])
+        self._redraw()
+        for control in controls.values():
+            control.observe(self._on_change, "value")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def _redraw(self) -> None:
+        self._picture, sentence = self._canvas.paint(lambda: self.draw(**self.settings))
+        self.image.value = quick_png(self._picture)
+        self.image.layout.visibility = "visible"
+        self._say(sentence)
+
+    def _on_change(self, _change: object) -> None:
+        try:
+            self._redraw()
+        except Exception as error:  # JupyterLab would hide it in its log console
+            self.image.layout.visibility = "hidden"
+            self._say(f"This setting could not be drawn. {type(error).__name__}: {error}")
+            if is_strict():
+                raise
+
+    def _say(self, sentence: str) -> None:
+        self.sentence = sentence
+        look = "font-size: 1.2em; line-height: 1.4; min-height: 2.8em"
+        self._readout.value = f'<div role="status" style="{look}">{html.escape(sentence)}</div>'
+
+    def still(self) -> bytes:
+        """The current picture and its sentence, as a PNG file."""
+        shown = "; ".join(f"{c.description}: {c.label}" for c in self.controls.values())
+        footnote = f"A still picture ({shown}). Run the notebook to get the controls."
+        return captioned_png(self._picture, self.sentence, footnote if self.controls else "")
+
+    def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        # A live kernel shows the widgets. Anything else falls back on the picture.
+        bundle = self._box._repr_mimebundle_() if self.controls else {}
+        bundle |= {"image/png": base64.b64encode(self.still()).decode(), "text/plain": self.alt}
+        return bundle, {"image/png": {"alt": self.alt}}

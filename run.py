@@ -1,0 +1,110 @@
+"""Set the course up in .venv, then open it or test it.
+
+python run.py [JupyterLab options]     open your copy of the lessons, in my-lessons
+python run.py test [pytest options]    run the tests; --all adds the maintainers' tools and tests
+"""
+
+# Written so that Python 2 can parse it, and be told that it is too old.
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+
+ROOT = os.path.dirname(os.path.abspath(__file__))
+VENV = os.path.join(ROOT, ".venv")
+PYTHON = os.path.join(VENV, *(("Scripts", "python.exe") if os.name == "nt" else ("bin", "python")))
+UNFINISHED = os.path.join(VENV, "privlab-unfinished")
+
+
+def main(words):
+    if sys.version_info < (3, 11):
+        sys.exit(
+            "privlab needs Python 3.11 or newer, and this is Python %d.%d. "
+            "Install a newer one from python.org and run this file with it." % sys.version_info[:2]
+        )
+    if words[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    testing = words[:1] == ["test"]
+    if words and not testing and not words[0].startswith("-"):
+        sys.exit("Unknown command %r.\n\n%s" % (words[0], __doc__))
+    try:
+        set_up("requirements-dev.txt" if testing and "--all" in words else "requirements.txt")
+    except KeyboardInterrupt:
+        sys.exit("\nSet-up was interrupted. Run the same command to start it again.")
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(
+            "\nSet-up failed: %s\nSee the messages above. It needs a network connection, 1 GB of "
+            "disk and, on Debian or Ubuntu, the python3-venv package. Then run it again." % error
+        )
+    os.chdir(ROOT)
+    if testing:
+        return hand_over([PYTHON, "-m", "pytest"] + words[1:])
+    return hand_over([PYTHON, "-m", "privlab", "lab", os.path.join(ROOT, "my-lessons")] + words)
+
+
+def set_up(requirements):
+    stamp, wanted = os.path.join(VENV, "privlab-" + requirements), fingerprint(requirements)
+    sound = not os.path.exists(UNFINISHED) and python_works()
+    if sound and os.path.exists(stamp) and read(stamp) == wanted:
+        return
+    print("Installing the course into %s. This takes a few minutes, once." % VENV)
+    sys.stdout.flush()
+    os.makedirs(VENV, exist_ok=True)
+    write(UNFINISHED, b"")
+    if not sound:  # pip would take a half-copied package for a whole one
+        empty_venv()
+        subprocess.check_call([sys._base_executable, "-m", "venv", VENV])  # even from inside .venv
+    for name in os.listdir(VENV):
+        if name.startswith("privlab-requirements"):
+            os.remove(os.path.join(VENV, name))
+    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+    subprocess.check_call(pip + ["-r", requirements], cwd=ROOT)
+    subprocess.check_call(pip + ["--no-deps", "-e", "."], cwd=ROOT)
+    for name in {requirements, "requirements.txt"}:  # the maintainers' pins include the learners'
+        write(os.path.join(VENV, "privlab-" + name), fingerprint(name))
+    os.remove(UNFINISHED)
+
+
+def fingerprint(requirements):
+    files = [read(os.path.join(ROOT, name)) for name in (requirements, "pyproject.toml")]
+    return hashlib.sha256(b"\0".join(files + [os.fsencode(ROOT)])).hexdigest().encode()
+
+
+def python_works():
+    probe = "import pip, sys; sys.exit(sys.version_info < (3, 11))"
+    try:
+        return subprocess.call([PYTHON, "-c", probe], stderr=subprocess.DEVNULL) == 0
+    except OSError:
+        return False
+
+
+def empty_venv():
+    """Remove only what `venv` and pip put there."""
+    for name in ("bin", "Scripts", "lib", "Lib", "include", "Include", "share", "etc"):
+        if os.path.isdir(os.path.join(VENV, name)):
+            shutil.rmtree(os.path.join(VENV, name))
+
+
+def hand_over(command):
+    if os.name == "posix":
+        os.execv(command[0], command)
+    try:
+        return subprocess.call(command)
+    except KeyboardInterrupt:
+        return 0
+
+
+def read(path):
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def write(path, content):
+    with open(path, "wb") as file:
+        file.write(content)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,67 @@
+"""Turn a lesson's source into the learner's edition and the solutions, without outputs."""
+
+import hashlib
+import re
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode, v4
+
+from privlab.exercises._checker import BLANK
+
+NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+
+_SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)\n *### END SOLUTION$", re.M | re.S)
+_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+_SLIDE_TYPES = ("slide", "subslide", "fragment")
+_COMPARED = "nbval-check-output"
+
+
+def sources() -> list[Path]:
+    return sorted(NOTEBOOKS.glob("source/[0-9][0-9]_*.py"))
+
+
+def learner_path(source: Path) -> Path:
+    return source.parent.parent / f"{source.stem}.ipynb"
+
+
+def solutions_path(source: Path) -> Path:
+    return source.parent.parent / "solutions" / f"{source.stem}.ipynb"
+
+
+def edition(source: Path, *, solved: bool) -> NotebookNode:
+    notebook = v4.new_notebook(metadata={"kernelspec": _KERNEL})
+    seen: list[str] = []
+    for cell in jupytext.read(source, fmt="py:percent").cells:
+        is_code = cell.cell_type == "code"
+        text = _code(cell.source, solved) if is_code else _prose(cell.source, solved)
+        built = (v4.new_code_cell if is_code else v4.new_markdown_cell)(text)
+        # An id follows its cell's text, so that adding a cell changes no other.
+        built.id = hashlib.sha256(f"{seen.count(text)}{text}".encode()).hexdigest()[:8]
+        seen.append(text)
+        built.metadata = _metadata(cell.metadata.get("tags", []), solved)
+        notebook.cells.append(built)
+    return notebook
+
+
+def _code(text: str, solved: bool) -> str:
+    if BLANK in text:
+        raise ValueError(f"a lesson's source must hold the solution, not the blank:\n{text}")
+    built = _SOLUTION.sub(r"\2" if solved else rf'\1raise NotImplementedError("{BLANK}")', text)
+    if re.search("(BEGIN|END) SOLUTION", built):
+        raise ValueError(f"a solution marker has no partner:\n{text}")
+    return built
+
+
+def _prose(text: str, solved: bool) -> str:
+    if not solved:
+        return text
+    return text.replace("](solutions/", "](").replace("](glossary.md", "](../glossary.md")
+
+
+def _metadata(tags: list[str], solved: bool) -> dict[str, object]:
+    if unknown := set(tags) - {*_SLIDE_TYPES, "exact"}:
+        raise ValueError(f"unknown cell tags {sorted(unknown)}: use exact or one of {_SLIDE_TYPES}")
+    slide_type = next((tag for tag in tags if tag in _SLIDE_TYPES), "skip")
+    compared = {"tags": [_COMPARED]} if "exact" in tags and not solved else {}
+    return {"slideshow": {"slide_type": slide_type}, **compared}
