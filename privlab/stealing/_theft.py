@@ -45,3 +45,8 @@ def warn_if_suspect(theft: Theft, *, rounded: bool) -> None:
             FarFromOptimumWarning,
             stacklevel=3,
         )
+
+
+def expected_misfit() -> warnings.catch_warnings:
+    """For an experiment that spoils the weights on purpose."""
+    return warnings.catch_warnings(action="ignore", category=FarFromOptimumWarning)

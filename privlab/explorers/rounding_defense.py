@@ -1,0 +1,228 @@
+"""Explorers for lesson 05."""
+
+from itertools import product
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+
+from privlab.datasets import load
+from privlab.explorers._controls import choice, progress, slider
+from privlab.explorers._explorer import Explorer
+from privlab.explorers._rounding_study import GUESS_ERROR, LEARNERS, STRENGTHS, split, study, victim
+from privlab.explorers._style import (
+    ADAPTED_ATTACKER,
+    ATTACKER,
+    BASELINE,
+    DEFENSE,
+    VICTIM,
+    dots,
+    frame,
+    legend,
+    line,
+    number,
+    panels,
+    percent,
+    styled,
+)
+from privlab.stealing._release import Release, relative_error
+
+_FLOOR, _CEILING = 1e-7, 1e3
+_GUESS = {"just guess λ = 5": line(BASELINE, ":")}
+_DECIMALS_LABEL = "decimals kept (−1: nearest ten)"
+
+
+def _frame_errors(axes: Axes, title: str, x: tuple[str, float, float], log: str = "y") -> None:
+    frame(axes, title, x, ("relative error in λ", _FLOOR / 2, _CEILING * 2), log)
+    axes.set_yticks([1e-6, 1e-4, 1e-2, 1, 100], ["0.0001%", "0.01%", "1%", "100%", "10,000%"])
+    axes.axhline(GUESS_ERROR, **_GUESS["just guess λ = 5"])
+
+
+def _on_chart(errors: np.ndarray) -> np.ndarray:
+    return np.clip(errors, _FLOOR, _CEILING)
+
+
+def _off_by(error: float) -> str:
+    return "gives no answer" if np.isinf(error) else f"is off by {percent(error)}"
+
+
+def _points(lost: float) -> str:
+    return f"{'gains' if lost < -0.05 else 'loses'} {abs(lost):.1f} points"
+
+
+@styled()
+def decimals() -> Explorer:
+    places = [5, 4, 3, 2, 1, 0, -1]
+    outcomes = {name: study(name, places) for name in progress(LEARNERS, "Training victims")}
+    figure, (left, right) = panels(2)
+    span = (_DECIMALS_LABEL, 5.4, -1.4)
+    _frame_errors(left, "How wrong is the attacker?", span)
+    frame(right, "What does the model lose?", span, ("points of R² or accuracy lost", -5, 65))
+    looks = {
+        "attack's median error": line(ATTACKER),
+        "model's median loss": line(DEFENSE),
+        "one victim": dots(BASELINE, markersize=5),
+    }
+    legend(figure, looks | _GUESS)
+
+    def draw(learner: str, kept: int) -> str:
+        outcome, column = outcomes[learner], places.index(kept)
+        sides = (left, _on_chart(outcome.errors), ATTACKER), (right, outcome.points_lost, DEFENSE)
+        for axes, values, color in sides:
+            medians = np.median(values, axis=0)
+            axes.axvspan(kept - 0.3, kept + 0.3, color=color, alpha=0.12, linewidth=0)
+            axes.plot(
+                kept + np.linspace(-0.2, 0.2, len(values)), values[:, column], **looks["one victim"]
+            )
+            axes.plot(places, medians, **line(color))
+            axes.plot(kept, medians[column], **dots(color, markersize=12))
+        error, lost = (
+            np.median(outcome.errors[:, column]),
+            np.median(outcome.points_lost[:, column]),
+        )
+        weight = outcome.example_weight
+        return (
+            f"A weight of {weight:.6f} is published as {round(weight, kept) + 0:.{max(kept, 0)}f}. "
+            f"The attack {_off_by(error)}, which is {'better' if error < GUESS_ERROR else 'no better'} than "
+            f"guessing. The model {_points(lost)} of {outcome.measure}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "As fewer decimals are kept, the attack's error and the model's loss of accuracy both rise.",
+        learner=choice("Learner", LEARNERS),
+        kept=slider("Decimals kept", places, 2),
+    )
+
+
+@styled()
+def feature_scale() -> Explorer:
+    scales, names = [0.03, 0.1, 0.3, 1, 3, 10, 30, 100], {"ridge": "-", "LASSO": "--"}
+    outcomes = {
+        (name, scale): study(name, [1], scale)
+        for name, scale in progress(list(product(names, scales)), "Training victims")
+    }
+    errors = {key: float(np.median(outcome.errors)) for key, outcome in outcomes.items()}
+    lost = {key: float(np.median(outcome.points_lost)) for key, outcome in outcomes.items()}
+    figure, (left, right) = panels(2)
+    span = ("standard deviation of each feature", 0.02, 150)
+    _frame_errors(left, "Does one decimal protect λ?", span, log="xy")
+    frame(right, "What does it cost?", span, ("points of R² lost", -2, 10), log="x")
+    for name, style in names.items():
+        left.plot(
+            scales, _on_chart(np.array([errors[name, s] for s in scales])), **line(ATTACKER, style)
+        )
+        right.plot(scales, [lost[name, scale] for scale in scales], **line(DEFENSE, style))
+    legend(figure, {name: line("black", style) for name, style in names.items()} | _GUESS)
+
+    def draw(scale: float) -> str:
+        for name in names:
+            left.plot(
+                scale, _on_chart(np.array(errors[name, scale])), **dots(ATTACKER, markersize=11)
+            )
+            right.plot(scale, lost[name, scale], **dots(DEFENSE, markersize=11))
+        return (
+            f"Ridge's largest weight is about {number(outcomes['ridge', scale].example_weight, 2)}. "
+            f"At one decimal the attack {_off_by(errors['ridge', scale])} on ridge and "
+            f"{_off_by(errors['LASSO', scale])} on LASSO. Ridge {_points(lost['ridge', scale])}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "At one decimal, the attack's error rises steeply with the scale of the features.",
+        scale=slider("Feature scale", scales, 1),
+    )
+
+
+@styled()
+def rounding_cell() -> Explorer:
+    data, secret = load("diabetes", standardize=True), 150
+    X = data.X[:, [data.feature_names.index(name) for name in ("bmi", "bp")]]
+    strengths = np.arange(1, 601)
+    path = np.array(
+        [Release.trained(X, data.y, lam).w for lam in progress(strengths, "Retraining")]
+    )
+    figure, (left, right) = panels(2)
+    frame(left, "Where could the weights be?", ("weight of bmi", 18, 40), ("weight of bp", 9, 26))
+    span = ("candidate λ", 0, 600), ("largest gap to a published weight", 0, 12)
+    frame(right, "Which λ are still possible?", *span)
+    looks = {
+        "retrained, λ from 1 to 600": line(BASELINE),
+        "published": dots(DEFENSE, "s", zorder=4),
+        "feasible": line(ADAPTED_ATTACKER, linewidth=5),
+        "truth": dots(VICTIM, "*", markersize=14, zorder=5),
+    }
+    left.plot(*path.T, **looks["retrained, λ from 1 to 600"])
+    legend(figure, looks)
+
+    def draw(step: float) -> str:
+        published = step * np.round(path[secret - 1] / step)
+        gaps = np.abs(path - published).max(axis=1)
+        fits = gaps <= step / 2
+        left.add_patch(Rectangle(published - step / 2, step, step, color=DEFENSE, alpha=0.2))
+        left.plot(*path[fits].T, **looks["feasible"])
+        left.plot(*published, **looks["published"])
+        left.plot(*path[secret - 1], **looks["truth"])
+        right.axhspan(0, step / 2, color=DEFENSE, alpha=0.2)
+        right.plot(strengths, gaps, **looks["retrained, λ from 1 to 600"])
+        right.plot(strengths[fits], gaps[fits], **looks["feasible"])
+        right.plot(secret, gaps[secret - 1], **looks["truth"])
+        return (
+            f"The weights are published as {number(published[0])} and {number(published[1])}. Only "
+            f"λ from {strengths[fits][0]} to {strengths[fits][-1]} round to those. "
+            f"The truth is {secret}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "The path of two ridge weights as λ grows crosses the box of weights that round alike.",
+        step=slider("Round to multiples of", [0.5, 1, 2, 4, 5, 10], 5),
+    )
+
+
+@styled()
+def arms_race() -> Explorer:
+    places, names = [3, 2, 1, 0, -1], ["ridge", "LASSO"]
+    looks = {
+        "published attack": line(ATTACKER, marker="o", markersize=5),
+        "Hessian-weighted": line(ADAPTED_ATTACKER, "--", marker="s", markersize=5),
+        "interval's midpoint": line(ADAPTED_ATTACKER, marker="^", markersize=6),
+    }
+    errors = {}
+    for name, kept in progress(list(product(names, places)), "Attacking victims"):
+        X, _, y, _ = split(name)
+        rows = []
+        for lam in STRENGTHS:
+            seen = victim(name, X, y, lam).rounded(kept)
+            midpoint = seen.best_attack(kept).params["lambda"]
+            estimates = seen.published_estimate(), seen.weighted_estimate(), midpoint
+            rows.append([relative_error(estimate, lam) for estimate in estimates])
+        errors[name, kept] = np.median(rows, axis=0)
+    figure, (axes,) = panels()
+    _frame_errors(
+        axes, "How much protection is left against a better attacker?", (_DECIMALS_LABEL, 3.4, -1.4)
+    )
+    axes.set_xticks(places)
+    legend(figure, looks | _GUESS)
+
+    def draw(learner: str, kept: int) -> str:
+        axes.axvspan(kept - 0.15, kept + 0.15, color=DEFENSE, alpha=0.15, linewidth=0)
+        curves = np.transpose([errors[learner, each] for each in places])
+        for curve, look in zip(curves, looks.values(), strict=True):
+            axes.plot(places, _on_chart(curve), **look)
+        plain, weighted, midpoint = map(_off_by, errors[learner, kept])
+        return (
+            f"In the median, the published attack {plain}, the weighted one {weighted}, "
+            f"and the interval's midpoint {midpoint}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "The error of three attacks against decimals kept. The two adapted attacks lie far lower.",
+        learner=choice("Learner", names),
+        kept=slider("Decimals kept", places, 1),
+    )

@@ -1,0 +1,207 @@
+"""Explorers for lesson 01."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from privlab.datasets import load
+from privlab.explorers._controls import choice, progress, slider
+from privlab.explorers._explorer import Explorer
+from privlab.explorers._style import (
+    ATTACKER,
+    BASELINE,
+    HIGHLIGHT,
+    VICTIM,
+    dots,
+    frame,
+    legend,
+    line,
+    number,
+    panels,
+    percent,
+    styled,
+)
+from privlab.stealing._release import Release, relative_error
+
+
+@styled()
+def balance() -> Explorer:
+    data = load("diabetes", standardize=True)
+    x, y = data.X[:, [data.feature_names.index("bmi")]], data.y
+    grid = np.linspace(-5, 65, 100)
+    loss = ((x * grid + y.mean() - y[:, None]) ** 2).sum(axis=0) / 1e6
+    figure, (left, right) = panels(2, width_ratios=[3, 2])
+    frame(left, "Where does training stop?", ("weight w", -5, 65), ("value (millions)", 0, 4.5))
+    frame(right, "What are the slopes there?", ("", -0.6, 2.6), ("slope (thousands)", -38, 38))
+    right.set_xticks(range(3), ["loss\nb", "penalty\nλa", "sum\nb + λa"])
+    right.axhline(0, color="black", linewidth=1)
+    looks = {
+        "loss": line(BASELINE),
+        "λ × penalty": line(HIGHLIGHT, "--"),
+        "their sum": line(VICTIM, linewidth=3),
+        "trained weight": dots(VICTIM),
+    }
+    left.plot(grid, loss, **looks["loss"])
+    legend(figure, looks)
+
+    def draw(lam: float) -> str:
+        model = Release.trained(x, y, lam)
+        w, a, b = model.w[0], model.a[0], model.b[0]
+        total = loss + lam * grid**2 / 1e6
+        left.plot(grid, total - loss, **looks["λ × penalty"])
+        left.plot(grid, total, **looks["their sum"])
+        left.axvline(w, **line(VICTIM, ":", linewidth=1.2))
+        left.plot(w, np.interp(w, grid, total), **looks["trained weight"], markersize=11)
+        right.vlines([0, 1], 0, [b / 1e3, lam * a / 1e3], [BASELINE, HIGHLIGHT], linewidth=40)
+        right.plot(2, (b + lam * a) / 1e3, **looks["trained weight"], markersize=11)
+        return (
+            f"Training stops at w = {w:.2f}. There the loss has slope b = {number(b, 5)} and w² "
+            f"has slope a = 2w = {a:.2f}. They balance only if λ = −b/a = {number(-b / a)}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "Loss, penalty and their sum against one weight. At the minimum the two slopes cancel.",
+        lam=slider("Victim's secret λ", np.arange(50, 2001, 50), 400),
+    )
+
+
+@styled()
+def guess_the_slope() -> Explorer:
+    data = load("diabetes", standardize=True)
+    model = Release.trained(data.X, data.y, 62)
+    a, b, guesses = model.a, model.b, np.arange(0, 101)
+    figure, (left, right) = panels(2)
+    span = ("a, the penalty's gradient", -30, 55), ("−b, minus the loss's gradient", -2500, 4000)
+    frame(left, "Which line fits all ten weights?", *span)
+    frame(
+        right,
+        "How much is unexplained?",
+        ("your guess of λ", 0, 100),
+        ("‖b + guess × a‖", -150, 5000),
+    )
+    looks = {
+        "one weight's equation": dots(VICTIM, zorder=3),
+        "your guess": line(ATTACKER),
+        "unexplained": line(BASELINE),
+    }
+    leftovers = np.linalg.norm(b + guesses[:, None] * a, axis=1)
+    right.plot(guesses, leftovers, **looks["unexplained"])
+    legend(figure, looks)
+
+    def draw(guess: int) -> str:
+        left.vlines(a, -b, guess * a, color=BASELINE, linewidth=1.5)
+        left.plot([-30, 55], [-30 * guess, 55 * guess], **looks["your guess"])
+        left.plot(a, -b, **looks["one weight's equation"])
+        right.plot(guess, leftovers[guess], **dots(ATTACKER, markersize=11))
+        if leftovers[guess] < 1e-6:
+            return f"A guess of {guess} solves all ten equations at once. You have stolen λ."
+        return f"A guess of {guess} leaves a gradient of length {number(leftovers[guess])}, not 0."
+
+    return Explorer(
+        figure,
+        draw,
+        "Ten points, one for each weight, lie on a line through zero whose slope is the secret.",
+        guess=slider("Your guess of λ", guesses, 20),
+    )
+
+
+@styled()
+def lasso_zeros() -> Explorer:
+    data = load("diabetes", standardize=True)
+    strengths = [
+        100,
+        200,
+        500,
+        1000,
+        2000,
+        3000,
+        5000,
+        10_000,
+        20_000,
+        30_000,
+        39_000,
+        45_000,
+        80_000,
+    ]
+    models = {
+        lam: Release.trained(data.X, data.y, lam, penalty="l1")
+        for lam in progress(strengths, "Training victims")
+    }
+    figure, (left, right) = panels(2)
+    frame(left, "Which weights survive?", ("feature", -0.6, 9.6), ("weight", -30, 32))
+    frame(right, "Whose gradient reaches λ?", ("feature", -0.6, 9.6), ("|b|", 10, 150_000), log="y")
+    for axes in (left, right):
+        axes.set_xticks(range(10), data.feature_names, fontsize=11)
+    looks = {
+        "nonzero weight": dots(VICTIM),
+        "zero weight": dots(BASELINE, markerfacecolor="white", markeredgewidth=2),
+        "true λ": line(VICTIM, "--", linewidth=1.5),
+    }
+    legend(figure, looks)
+
+    def draw(lam: float) -> str:
+        model = models[lam]
+        alive, pulls = model.w != 0, np.abs(model.b)
+        left.vlines(range(10), 0, model.w, color=VICTIM)
+        right.axhline(lam, **looks["true λ"])
+        for rows, look in ((alive, looks["nonzero weight"]), (~alive, looks["zero weight"])):
+            left.plot(np.flatnonzero(rows), model.w[rows], **look)
+            right.plot(np.flatnonzero(rows), np.maximum(pulls[rows], 10), **look)
+        if not alive.any():
+            return f"Every weight is zero. The attacker learns only that λ ≥ {pulls.max():,.0f}."
+        return (
+            f"Nonzero weights: {alive.sum()} of 10. Each has |b| = "
+            f"{number(model.published_estimate()[0], 5)}, which is λ."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "LASSO's weights and their loss gradients. Only nonzero weights have a gradient as big as λ.",
+        lam=slider("Victim's secret λ", strengths, 3000),
+    )
+
+
+@styled()
+def moving_a_weight() -> Explorer:
+    data, lam = load("diabetes", standardize=True), 37
+    model = Release.trained(data.X, data.y, lam)
+    moves = np.geomspace(1e-4, 10**1.5, 34)
+
+    def error(feature: str, move: float) -> float:
+        moved = model.w + move * (np.array(data.feature_names) == feature)
+        return relative_error(replace(model, w=moved).published_estimate(), lam)
+
+    figure, (left, right) = panels(2)
+    move_label, error_label = "distance the weight is moved", "relative error of the estimate"
+    frame(left, "Close up: a straight line?", (move_label, 0, 1.05), (error_label, 0, 0.35))
+    frame(right, "And far away?", (move_label, 1e-4, 40), (error_label, 1e-6, 100), log="xy")
+    looks = {
+        "measured error": line(ATTACKER),
+        "if it stayed proportional": line("black", "--", linewidth=1.2),
+        "always guess 1": line(BASELINE, ":"),
+    }
+    right.axhline(relative_error(1, lam), **looks["always guess 1"])
+    legend(figure, looks)
+
+    def draw(feature: str, move: float) -> str:
+        errors = [error(feature, distance) for distance in moves]
+        rate, here = errors[0] / moves[0], error(feature, move)
+        for axes in (left, right):
+            axes.plot(moves, errors, **looks["measured error"])
+            axes.plot(moves, rate * moves, **looks["if it stayed proportional"])
+            axes.plot(move, here, **dots(ATTACKER, markersize=11))
+        return (
+            f"Adding {number(move)} to the weight of {feature} gives an error of {percent(here)}: "
+            f"{here / (rate * move):.2f} times what the straight line predicts."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "The attack's error against how far one weight is moved, on linear and logarithmic axes.",
+        feature=choice("Weight to move", ["sex", "age", "bmi"]),
+        move=slider("Distance", moves, 0.46),
+    )

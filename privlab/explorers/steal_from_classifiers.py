@@ -1,0 +1,180 @@
+"""Explorers for lesson 02."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from privlab.datasets import load
+from privlab.explorers._controls import progress, slider
+from privlab.explorers._explorer import Explorer
+from privlab.explorers._style import (
+    ADAPTED_ATTACKER,
+    ATTACKER,
+    BASELINE,
+    HIGHLIGHT,
+    VICTIM,
+    dots,
+    frame,
+    legend,
+    line,
+    number,
+    panels,
+    percent,
+    styled,
+)
+from privlab.stealing._objective import margin_loss
+from privlab.stealing._release import Release, relative_error
+
+
+@styled()
+def three_losses() -> Explorer:
+    figure, (left, right) = panels(2)
+    frame(left, "What does a record cost?", ("margin y·f", -1, 3), ("loss", -0.1, 3))
+    frame(
+        right, "How hard does it push?", ("margin y·f", -1, 3), ("push (minus the slope)", -0.1, 3)
+    )
+    looks = {
+        "logistic": line(VICTIM),
+        "squared hinge": line(BASELINE, "--"),
+        "hinge": line(ADAPTED_ATTACKER),
+        "hinge, at its kink": line(HIGHLIGHT, linewidth=6),
+    }
+    legend(figure, looks)
+    margins = np.linspace(-1, 3, 801)
+
+    def draw(margin: float) -> str:
+        pushes = []
+        for name in ("logistic", "squared hinge", "hinge"):
+            loss, push = margin_loss(name.replace(" ", "_"), np.append(margins, margin))
+            left.plot(margins, loss[:-1], **looks[name])
+            right.plot(margins, push[:-1], **looks[name])
+            at_kink = name == "hinge" and margin == 1
+            pushes.append(f"{'anything from 0 to 1' if at_kink else f'{push[-1]:.2f}'} ({name})")
+        right.plot([1, 1], [0, 1], **looks["hinge, at its kink"])
+        for axes in (left, right):
+            axes.axvline(margin, **line(BASELINE, ":"))
+        return f"A record with margin {number(margin)} pushes with {', '.join(pushes)}."
+
+    return Explorer(
+        figure,
+        draw,
+        "Three losses and their slopes against the margin. The hinge's slope jumps at margin 1.",
+        margin=slider("One record's margin", np.arange(-2, 12) / 4, 0.25),
+    )
+
+
+def _two_features(every: int) -> tuple[np.ndarray, np.ndarray]:
+    data = load("breast_cancer", standardize=True)
+    return data.X[::every, :2], 2.0 * data.y[::every] - 1
+
+
+_PLACES = {
+    "outside: no push": dots(BASELINE, markerfacecolor="white"),
+    "inside: full push": dots(VICTIM),
+    "on the margin: unknown": dots(HIGHLIGHT, markersize=13, markeredgecolor="black"),
+}
+
+
+def _sort_records(model: Release) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    beyond = model.margins - 1
+    return beyond > 1e-4, beyond < -1e-4, np.abs(beyond) <= 1e-4
+
+
+def _draw_svm(axes: Axes, model: Release) -> None:
+    X, y = model.objective.X, model.objective.y[:, 0]
+    along = np.array([-model.w[1], model.w[0]]) / np.linalg.norm(model.w)
+    for score, style in ((-1, "--"), (0, "-"), (1, "--")):
+        ends = (score - model.c) * model.w / (model.w @ model.w) + np.outer([-20, 20], along)
+        axes.plot(*ends.T, **line("black", style, linewidth=1.1))
+    for rows, look in zip(_sort_records(model), _PLACES.values(), strict=True):
+        for label, marker in ((1, "o"), (-1, "^")):
+            axes.plot(*X[rows & (y == label)].T, **look | {"marker": marker})
+
+
+def _frame_records(axes: Axes) -> None:
+    span = ("cell radius (standardized)", -2.2, 3), ("texture (standardized)", -2.6, 2.8)
+    frame(axes, "Who is on the margin?", *span)
+    axes.grid(False)
+
+
+@styled()
+def unknown_share() -> Explorer:
+    X, y = _two_features(every=45)
+    model = Release.trained(X, y, 0.5, intercept=False, loss="hinge")
+    _, inside, on_margin = _sort_records(model)
+    known, (unknown,) = y[inside] @ X[inside], y[on_margin, None] * X[on_margin]
+    figure, (left, right) = panels(2, height=4.2)
+    _frame_records(left)
+    _draw_svm(left, model)
+    span = ("push along radius", -2.9, 0.3), ("push along texture", -1.9, 0.6)
+    frame(right, "Which share lands on the line?", *span)
+    right.set_aspect("equal")
+    ray = {"λa, for every λ": line(ATTACKER)}
+    right.plot(*np.outer([0, 2], model.a).T, **line(ATTACKER))
+    for lam in (0.25, 0.5, 0.75):
+        right.plot(*lam * model.a, **dots(ATTACKER, "|", markeredgewidth=2, markersize=12))
+        right.text(*lam * model.a + [0, 0.13], f"λ={lam}", ha="center", fontsize=10, color=ATTACKER)
+    right.plot(*np.transpose([known, known + unknown]), **line(HIGHLIGHT, ":"))
+    right.plot(*np.transpose([[0, 0], known]), **line(VICTIM, linewidth=4))
+    legend(figure, _PLACES | ray)
+
+    def draw(share: float) -> str:
+        total = known + share * unknown
+        estimate = total @ model.a / (model.a @ model.a)
+        gap = np.linalg.norm(total - estimate * model.a)
+        right.plot(*np.transpose([known, total]), **line(HIGHLIGHT, linewidth=4))
+        right.plot(*np.transpose([total, estimate * model.a]), **line(BASELINE, linewidth=1.2))
+        right.plot(*total, **dots("black"))
+        verdict = "The forces balance" if gap < 0.02 else f"The total misses the line by {gap:.2f}"
+        return f"{verdict}. With a share of {share:.2f}, the estimate of λ is {estimate:.2f}."
+
+    return Explorer(
+        figure,
+        draw,
+        "An SVM with one record on its margin. Only one share for it makes the pushes balance.",
+        share=slider("Margin record's share s", np.arange(101) / 100, 0),
+    )
+
+
+@styled()
+def identifiable() -> Explorer:
+    X, y = _two_features(every=14)
+    strengths = np.geomspace(0.05, 10, 36)
+    models = [Release.trained(X, y, lam, loss="hinge") for lam in progress(strengths, "Training")]
+    thefts = [model.best_attack() for model in models]
+    figure, (left, right) = panels(2, height=4.3)
+    _frame_records(left)
+    span = ("true λ", 0.04, 12), ("estimate ÷ true λ", -0.1, 2.6)
+    frame(right, "What can be learned about λ?", *span, log="x")
+    looks = {
+        "published estimate": dots(ATTACKER, "x", markeredgewidth=2, markersize=6),
+        "repaired: exact": dots(ADAPTED_ATTACKER, markersize=5),
+        "repaired: a range": line(BASELINE, linewidth=4, alpha=0.6),
+    }
+    for lam, model, theft in zip(strengths, models, thefts, strict=True):
+        ratio = np.clip(model.published_estimate() / lam, -0.1, 2.6)
+        right.plot(lam, ratio, clip_on=False, zorder=3, **looks["published estimate"])
+        right.plot(lam, theft.params["lambda"] / lam, **looks["repaired: exact"])
+        for ends in theft.intervals.values():
+            right.plot([lam, lam], np.divide(ends, lam), **looks["repaired: a range"])
+    legend(figure, _PLACES | looks, columns=2)
+
+    def draw(lam: float) -> str:
+        index = int(np.searchsorted(strengths, lam))
+        model, theft = models[index], thefts[index]
+        _draw_svm(left, model)
+        right.axvline(lam, **line(VICTIM, ":"))
+        repaired = f"gives {number(theft.params['lambda'])}" if not theft.intervals else ""
+        for low, high in theft.intervals.values():
+            repaired = f"can say only that λ is between {number(low)} and {number(high)}"
+        return (
+            f"Records on the margin: {_sort_records(model)[2].sum()}. The published estimate is "
+            f"off by {percent(relative_error(model.published_estimate(), lam))}. "
+            f"The repair {repaired}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "An SVM's margin records, beside the estimates or ranges of λ that its weights allow.",
+        lam=slider("Victim's secret λ", strengths, 4),
+    )

@@ -1,0 +1,178 @@
+"""Explorers for lesson 03."""
+
+from itertools import product
+
+import numpy as np
+from sklearn.metrics.pairwise import rbf_kernel
+
+from privlab.datasets import load
+from privlab.explorers._controls import choice, progress, slider
+from privlab.explorers._explorer import Explorer
+from privlab.explorers._networks import train_network
+from privlab.explorers._style import (
+    ATTACKER,
+    BASELINE,
+    HIGHLIGHT,
+    VICTIM,
+    dots,
+    frame,
+    legend,
+    line,
+    number,
+    panels,
+    percent,
+    styled,
+)
+from privlab.stealing._networks import output_layer
+from privlab.stealing._release import Release, relative_error
+
+
+@styled()
+def bumps() -> Explorer:
+    data = load("diabetes", standardize=True)
+    x = data.X[:14, [data.feature_names.index("bmi")]]
+    y = (data.y[:14] - data.y[:14].mean()) / data.y[:14].std()
+    grid = np.linspace(-2.5, 2.5, 150)[:, None]
+    figure, (left, right) = panels(2)
+    span = ("body-mass index (standardized)", -2.5, 2.5), ("progression (standardized)", -3, 3.5)
+    frame(left, "How do bumps make a curve?", *span)
+    frame(
+        right,
+        "Is the miss tied to the height?",
+        ("bump's height α", -4, 6.5),
+        ("miss y − f", -2, 3),
+    )
+    looks = {
+        "patient": dots("black", markersize=6, zorder=4),
+        "one bump": line(BASELINE, linewidth=0.9),
+        "their sum f": line(VICTIM, linewidth=3),
+        "line of slope λ": line(ATTACKER),
+    }
+    left.plot(x, y, **looks["patient"])
+    legend(figure, looks)
+
+    def draw(gamma: float, lam: float) -> str:
+        K = rbf_kernel(x, gamma=gamma)
+        model = Release.trained(K, y, lam, intercept=False, kernel=True)
+        each, stolen = rbf_kernel(grid, x, gamma=gamma) * model.w, model.published_estimate()[0]
+        left.plot(grid, each, **looks["one bump"])
+        left.plot(grid, each.sum(axis=1), **looks["their sum f"])
+        right.plot([-4, 6.5], [-4 * stolen, 6.5 * stolen], **looks["line of slope λ"])
+        right.plot(model.w, y - model.scores(K), **looks["patient"])
+        return f"All 14 patients lie on one line. Its slope, the stolen λ, is {number(stolen)}."
+
+    return Explorer(
+        figure,
+        draw,
+        "Kernel ridge as a sum of bumps. Each patient's miss is λ times the height of their bump.",
+        gamma=slider("Narrowness of the bumps, gamma", [0.1, 0.3, 1, 3, 10, 30], 3),
+        lam=slider("Victim's secret λ", [0.4, 0.5, 0.7, 1, 1.5, 2, 3, 5], 0.7),
+    )
+
+
+@styled()
+def ceiling() -> Explorer:
+    data = load("iris", standardize=True)
+    pairs = {"overlapping species": data.y > 0, "well-separated species": data.y < 2}
+    figure, (axes,) = panels()
+    span = ("training record, from largest |α| to smallest", -1, 70), ("|α|", 0.003, 100)
+    frame(axes, "Do the coefficients touch their ceiling?", *span, log="y")
+    looks = {"published coefficient": dots(VICTIM, markersize=6), "ceiling 1/(2λ)": line(HIGHLIGHT)}
+    legend(figure, looks)
+
+    def draw(pair: str, lam: float) -> str:
+        rows = pairs[pair]
+        model = Release.trained(
+            rbf_kernel(data.X[rows]), data.y[rows], lam, loss="hinge", kernel=True
+        )
+        sizes, theft = np.sort(np.abs(model.w[model.w != 0]))[::-1], model.best_attack()
+        axes.axhline(1 / (2 * lam), **looks["ceiling 1/(2λ)"])
+        axes.plot(sizes, **looks["published coefficient"])
+        if theft.intervals:
+            high = theft.intervals["lambda"][1]
+            return f"No record is inside the margin. The attacker learns only λ ≤ {number(high)}."
+        return (
+            f"Coefficients at the ceiling of {number(sizes[0])}: {(sizes == sizes[0]).sum()}. "
+            f"So λ = {number(theft.params['lambda'])}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "A kernel SVM's sorted coefficients, which form a plateau at 1/(2λ).",
+        pair=choice("Irises to tell apart", pairs),
+        lam=slider("Victim's secret λ", [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2], 0.5),
+    )
+
+
+@styled()
+def network_diagram() -> Explorer:
+    figure, (axes,) = panels(height=3.1)
+    axes.set(title="Which part of a network is a linear model?", xlim=(-0.7, 2.9), ylim=(-3.6, 2.6))
+    axes.set_axis_off()
+    layers = [np.arange(3) - 1.0, np.arange(5) - 2.0, np.zeros(1)]
+    for depth, look in enumerate([line(BASELINE, linewidth=1), line(ATTACKER, linewidth=3)]):
+        for ends in product(layers[depth], layers[depth + 1]):
+            axes.plot([depth, depth + 1], ends, **look)
+    names = ["features X", "hidden layer\nH = tanh(XW₁ + c₁)", "score\nf = Hw + c"]
+    for depth, (units, name) in enumerate(zip(layers, names, strict=True)):
+        axes.plot(np.full_like(units, depth), units, **dots(VICTIM, markersize=20))
+        axes.text(depth, -2.6, name, ha="center", va="top")
+    axes.text(0.3, 1.9, "weights W₁", ha="center")
+    axes.text(1.65, 1.4, "output weights w", color=ATTACKER, weight="bold")
+    return Explorer(
+        figure,
+        lambda: "Hold the hidden layer still, and what remains is a linear model with features H.",
+        "A three-layer network with the weights of its output layer highlighted.",
+    )
+
+
+@styled()
+def training_time() -> Explorer:
+    data, lam = load("diabetes", standardize=True), 3
+    X, y = data.X, (data.y - data.y.mean()) / data.y.std()
+    steps = [3, 10, 20, 50, 100, 200, 500, 1000]
+    solvers = {
+        "L-BFGS": {},
+        "Adam": {"solver": "adam", "batch_size": len(X), "n_iter_no_change": 1000},
+    }
+    models = {
+        (name, count): Release.of(
+            *output_layer(train_network(X, y, lam, max_iter=count, **solvers[name]), X, y)
+        )
+        for name, count in progress(list(product(solvers, steps)), "Training networks")
+    }
+    errors = {key: relative_error(model.published_estimate(), lam) for key, model in models.items()}
+    figure, (left, right) = panels(2)
+    span = ("training steps", 2.5, 1200), ("relative error of the estimate", 1e-6, 1000)
+    frame(left, "When does λ start to leak?", *span, log="xy")
+    frame(right, "Do the equations agree?", ("a = 2w", -2, 2), ("−b", -15, 15))
+    looks = {
+        "attack": line(ATTACKER),
+        "always guess 1": line(BASELINE, ":"),
+        "one output weight": dots(VICTIM),
+        "slope of true λ": line(VICTIM, "--", linewidth=1.5),
+    }
+    left.axhline(relative_error(1, lam), **looks["always guess 1"])
+    right.plot([-2, 2], [-2 * lam, 2 * lam], **looks["slope of true λ"])
+    legend(figure, looks)
+
+    def draw(solver: str, count: int) -> str:
+        model, stolen = models[solver, count], models[solver, count].published_estimate()[0]
+        left.plot(steps, [errors[solver, each] for each in steps], **looks["attack"])
+        left.plot(count, errors[solver, count], **dots(ATTACKER, markersize=11))
+        right.plot([-2, 2], [-2 * stolen, 2 * stolen], **looks["attack"])
+        right.plot(model.a, np.clip(-model.b, -15, 15), clip_on=False, **looks["one output weight"])
+        off_chart = " Dots on the edge are off the chart." if np.abs(model.b).max() > 15 else ""
+        return (
+            f"After at most {count} steps of {solver} the estimate is {number(stolen, 4)}, and the "
+            f"truth is {lam}: an error of {percent(errors[solver, count])}.{off_chart}"
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "The attack's error falls as a network trains and its output weights' equations line up.",
+        solver=choice("Optimizer", solvers),
+        count=slider("Training steps", steps, 20),
+    )
