@@ -1,6 +1,7 @@
 """Controls, a picture, and a sentence that reads the picture out."""
 
 import base64
+import gc
 import html
 from collections.abc import Callable
 from typing import Any
@@ -33,6 +34,11 @@ class Explorer:
         self._redraw()
         for control in controls.values():
             control.observe(self._on_change, "value")
+        # A full garbage collection in mid-drag would stall for 100 ms, so do it now and set
+        # the survivors aside until the next explorer is made.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -27,6 +27,7 @@ _SETTINGS: Any = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "grid.color": "#E6E6E6",
+    "figure.constrained_layout.wspace": 0.06,
     "lines.linewidth": 2.2,
     "lines.markersize": 8,
     "legend.frameon": False,

@@ -43,7 +43,9 @@ def _on_chart(errors: np.ndarray) -> np.ndarray:
 
 
 def _off_by(error: float) -> str:
-    return "gives no answer" if np.isinf(error) else f"is off by {percent(error)}"
+    if np.isinf(error):
+        return "gives no answer"
+    return f"is off by {percent(error) if error < _CEILING else 'over 100,000%'}"
 
 
 def _points(lost: float) -> str:
@@ -67,7 +69,10 @@ def decimals() -> Explorer:
 
     def draw(learner: str, kept: int) -> str:
         outcome, column = outcomes[learner], places.index(kept)
-        sides = (left, _on_chart(outcome.errors), ATTACKER), (right, outcome.points_lost, DEFENSE)
+        sides = (
+            (left, _on_chart(outcome.errors), ATTACKER),
+            (right, np.minimum(outcome.points_lost, 63), DEFENSE),
+        )
         for axes, values, color in sides:
             medians = np.median(values, axis=0)
             axes.axvspan(kept - 0.3, kept + 0.3, color=color, alpha=0.12, linewidth=0)
@@ -98,7 +103,7 @@ def decimals() -> Explorer:
 
 @styled()
 def feature_scale() -> Explorer:
-    scales, names = [0.03, 0.1, 0.3, 1, 3, 10, 30, 100], {"ridge": "-", "LASSO": "--"}
+    scales, names = [0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000], {"ridge": "-", "LASSO": "--"}
     outcomes = {
         (name, scale): study(name, [1], scale)
         for name, scale in progress(list(product(names, scales)), "Training victims")
@@ -106,9 +111,9 @@ def feature_scale() -> Explorer:
     errors = {key: float(np.median(outcome.errors)) for key, outcome in outcomes.items()}
     lost = {key: float(np.median(outcome.points_lost)) for key, outcome in outcomes.items()}
     figure, (left, right) = panels(2)
-    span = ("standard deviation of each feature", 0.02, 150)
+    span = ("standard deviation of each feature", 0.02, 1500)
     _frame_errors(left, "Does one decimal protect λ?", span, log="xy")
-    frame(right, "What does it cost?", span, ("points of R² lost", -2, 10), log="x")
+    frame(right, "What does it cost?", span, ("points of R² lost", -5, 65), log="x")
     for name, style in names.items():
         left.plot(
             scales, _on_chart(np.array([errors[name, s] for s in scales])), **line(ATTACKER, style)

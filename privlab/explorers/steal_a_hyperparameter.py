@@ -130,7 +130,7 @@ def lasso_zeros() -> Explorer:
         for lam in progress(strengths, "Training victims")
     }
     figure, (left, right) = panels(2)
-    frame(left, "Which weights survive?", ("feature", -0.6, 9.6), ("weight", -30, 32))
+    frame(left, "Which weights survive?", ("feature", -0.6, 9.6), ("weight", -30, 36))
     frame(right, "Whose gradient reaches λ?", ("feature", -0.6, 9.6), ("|b|", 10, 150_000), log="y")
     for axes in (left, right):
         axes.set_xticks(range(10), data.feature_names, fontsize=11)
@@ -170,38 +170,43 @@ def moving_a_weight() -> Explorer:
     model = Release.trained(data.X, data.y, lam)
     moves = np.geomspace(1e-4, 10**1.5, 34)
 
-    def error(feature: str, move: float) -> float:
-        moved = model.w + move * (np.array(data.feature_names) == feature)
-        return relative_error(replace(model, w=moved).published_estimate(), lam)
+    def moved(feature: str, move: float) -> Release:
+        return replace(model, w=model.w + move * (np.array(data.feature_names) == feature))
 
     figure, (left, right) = panels(2)
-    move_label, error_label = "distance the weight is moved", "relative error of the estimate"
-    frame(left, "Close up: a straight line?", (move_label, 0, 1.05), (error_label, 0, 0.35))
-    frame(right, "And far away?", (move_label, 1e-4, 40), (error_label, 1e-6, 100), log="xy")
+    frame(left, "Do the equations still agree?", ("a", -30, 65), ("−b", -4000, 4000))
+    span = ("distance the weight is moved", 1e-4, 40), ("relative error in λ", 1e-6, 100)
+    frame(right, "How fast does the error grow?", *span, log="xy")
     looks = {
-        "measured error": line(ATTACKER),
-        "if it stayed proportional": line("black", "--", linewidth=1.2),
+        "true λ": line(VICTIM, "--", linewidth=1.5),
+        "attack": line(ATTACKER),
+        "if error stayed proportional": line("black", "-.", linewidth=1.2),
         "always guess 1": line(BASELINE, ":"),
     }
+    left.plot([-30, 65], [-30 * lam, 65 * lam], **looks["true λ"])
     right.axhline(relative_error(1, lam), **looks["always guess 1"])
     legend(figure, looks)
 
     def draw(feature: str, move: float) -> str:
-        errors = [error(feature, distance) for distance in moves]
-        rate, here = errors[0] / moves[0], error(feature, move)
-        for axes in (left, right):
-            axes.plot(moves, errors, **looks["measured error"])
-            axes.plot(moves, rate * moves, **looks["if it stayed proportional"])
-            axes.plot(move, here, **dots(ATTACKER, markersize=11))
+        errors = [relative_error(moved(feature, each).published_estimate(), lam) for each in moves]
+        seen, rate = moved(feature, move), errors[0] / moves[0]
+        stolen = seen.published_estimate()[0]
+        here = relative_error(stolen, lam)
+        left.plot([-30, 65], [-30 * stolen, 65 * stolen], **looks["attack"])
+        left.plot(np.minimum(seen.a, 65), np.clip(-seen.b, -4000, 4000), **dots(VICTIM))
+        right.plot(moves, errors, **looks["attack"])
+        right.plot(moves, rate * moves, **looks["if error stayed proportional"])
+        right.plot(move, here, **dots(ATTACKER, markersize=11))
         return (
-            f"Adding {number(move)} to the weight of {feature} gives an error of {percent(here)}: "
-            f"{here / (rate * move):.2f} times what the straight line predicts."
+            f"Adding {number(move)} to the weight of {feature} turns λ = {lam} into "
+            f"{number(stolen, 4)}. That error, {percent(here)}, is {here / (rate * move):.2f} "
+            "times what proportional growth predicts."
         )
 
     return Explorer(
         figure,
         draw,
-        "The attack's error against how far one weight is moved, on linear and logarithmic axes.",
+        "As one weight is moved, the ten equations leave their line and the attack's error grows.",
         feature=choice("Weight to move", ["sex", "age", "bmi"]),
         move=slider("Distance", moves, 0.46),
     )

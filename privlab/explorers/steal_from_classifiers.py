@@ -112,7 +112,9 @@ def unknown_share() -> Explorer:
     right.plot(*np.outer([0, 2], model.a).T, **line(ATTACKER))
     for lam in (0.25, 0.5, 0.75):
         right.plot(*lam * model.a, **dots(ATTACKER, "|", markeredgewidth=2, markersize=12))
-        right.text(*lam * model.a + [0, 0.13], f"λ={lam}", ha="center", fontsize=10, color=ATTACKER)
+        right.text(
+            *lam * model.a + [0.16, 0.15], f"λ={lam}", ha="center", fontsize=10, color=ATTACKER
+        )
     right.plot(*np.transpose([known, known + unknown]), **line(HIGHLIGHT, ":"))
     right.plot(*np.transpose([[0, 0], known]), **line(VICTIM, linewidth=4))
     legend(figure, _PLACES | ray)
@@ -176,5 +178,5 @@ def identifiable() -> Explorer:
         figure,
         draw,
         "An SVM's margin records, beside the estimates or ranges of λ that its weights allow.",
-        lam=slider("Victim's secret λ", strengths, 4),
+        lam=slider("Victim's secret λ", strengths, 0.55),
     )

@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
 
 from privlab.datasets import load
@@ -23,6 +24,7 @@ from privlab.explorers._style import (
     percent,
     styled,
 )
+from privlab.stealing._arrays import read_arrays
 from privlab.stealing._networks import output_layer
 from privlab.stealing._release import Release, relative_error
 
@@ -53,7 +55,8 @@ def bumps() -> Explorer:
 
     def draw(gamma: float, lam: float) -> str:
         K = rbf_kernel(x, gamma=gamma)
-        model = Release.trained(K, y, lam, intercept=False, kernel=True)
+        alpha = KernelRidge(lam, kernel="precomputed").fit(K, y).dual_coef_
+        model = Release.of(*read_arrays(K, y, alpha, None, kernel=True))
         each, stolen = rbf_kernel(grid, x, gamma=gamma) * model.w, model.published_estimate()[0]
         left.plot(grid, each, **looks["one bump"])
         left.plot(grid, each.sum(axis=1), **looks["their sum f"])
@@ -92,8 +95,8 @@ def ceiling() -> Explorer:
             high = theft.intervals["lambda"][1]
             return f"No record is inside the margin. The attacker learns only λ ≤ {number(high)}."
         return (
-            f"Coefficients at the ceiling of {number(sizes[0])}: {(sizes == sizes[0]).sum()}. "
-            f"So λ = {number(theft.params['lambda'])}."
+            f"The largest |α| is {number(sizes[0])}, reached by {(sizes == sizes[0]).sum()} of the "
+            f"records. That is the ceiling, so λ = {number(theft.params['lambda'])}."
         )
 
     return Explorer(
@@ -162,7 +165,7 @@ def training_time() -> Explorer:
         left.plot(steps, [errors[solver, each] for each in steps], **looks["attack"])
         left.plot(count, errors[solver, count], **dots(ATTACKER, markersize=11))
         right.plot([-2, 2], [-2 * stolen, 2 * stolen], **looks["attack"])
-        right.plot(model.a, np.clip(-model.b, -15, 15), clip_on=False, **looks["one output weight"])
+        right.plot(model.a, np.clip(-model.b, -15, 15), **looks["one output weight"])
         off_chart = " Dots on the edge are off the chart." if np.abs(model.b).max() > 15 else ""
         return (
             f"After at most {count} steps of {solver} the estimate is {number(stolen, 4)}, and the "

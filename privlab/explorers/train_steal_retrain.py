@@ -12,7 +12,6 @@ from privlab.explorers._explorer import Explorer
 from privlab.explorers._style import (
     ATTACKER,
     BASELINE,
-    HIGHLIGHT,
     VICTIM,
     dots,
     frame,
@@ -111,17 +110,17 @@ def sample_share() -> Explorer:
         (y_label, -5, 60),
         log="x",
     )
-    span = ("λ for the final fit", 4e-4, 2500), (y_label, -1.5, 15)
+    span = ("λ for the final fit", 4e-4, 2500), (y_label, -1.5, 21)
     frame(right, "Does the sample pick a good λ?", *span, log="x")
     looks = {
         "M1: tune on all": dots(VICTIM, "*", markersize=16),
-        "M2: tune on a sample": dots(HIGHLIGHT, "s", alpha=0.7),
+        "M2: tune on a sample": dots("black", "s", alpha=0.7),
         "M3: steal and retrain": dots(ATTACKER, alpha=0.7),
         "guess λ = 1": dots(BASELINE, "D"),
     }
     left.plot(m1_bill, 0, **looks["M1: tune on all"])
     left.plot(_TRAINING, excess(retrained_error(1.0)), **looks["guess λ = 1"])
-    for column, color in ((1, HIGHLIGHT), (3, ATTACKER)):
+    for column, color in ((1, "black"), (3, ATTACKER)):
         path = runs[:, 0, column], excess(np.median(runs[:, :, column + 1], axis=1))
         left.plot(*path, **line(color, linewidth=1, alpha=0.6))
     right.plot(CANDIDATES, excess(curve), **line(VICTIM, linewidth=1.5))
@@ -136,7 +135,7 @@ def sample_share() -> Explorer:
         for lam, count in zip(*np.unique(lams, return_counts=True), strict=True):
             height = float(excess(retrained_error(lam)))
             right.plot(lam, height, **looks["M3: steal and retrain"], markersize=11)
-            right.text(lam, height + 1, f"{count}×", ha="center", color=ATTACKER)
+            right.text(lam, height + 1.6, f"{count}×", ha="center", color=ATTACKER)
         return (
             f"M3 costs {m3_bills[0] / m1_bill:.0%} of M1's bill. Over {repeats} samples of "
             f"{share * _TRAINING / 100:,.0f} photos, the mean error is above M1's by "

@@ -1,0 +1,193 @@
+# %% [markdown] tags=["slide"]
+# # 00 · Start here
+#
+# A clinic trains a model on its patients' records and publishes it. It believes that it has shared
+# a handful of numbers and nothing else. **What else has it given away?**
+#
+# This course answers by doing. You build each attack, watch it work, and find where it breaks. In
+# the next five minutes you will take a secret out of a real scikit-learn model.
+#
+# *About 15 minutes. You need NumPy, a little scikit-learn, and to know what a gradient is.*
+
+# %% [markdown]
+# ## Check your set-up
+#
+# Click the cell below and press **Shift+Enter**. That runs it and moves on. Do the same all the way
+# down, or choose **Run ▸ Run All Cells**. Until you run a notebook, its pictures are stills.
+
+# %% tags=["exact"]
+try:
+    import privlab
+except ModuleNotFoundError:
+    print("✗ This kernel does not have privlab.")
+    print("  Close JupyterLab, and start it with `python run.py` in the course's folder.")
+else:
+    privlab.check_environment()
+
+# %% [markdown] tags=["slide"]
+# ## Three things can leak
+#
+# Training takes **data** and **hyperparameters**, the settings chosen beforehand, and makes a
+# **model**. Each of the three can be someone's secret.
+#
+# | The secret | Who is hurt | The attacker asks |
+# |---|---|---|
+# | Hyperparameters | A service that sells its tuning | Which settings made this model? |
+# | The model | An owner who charges for each prediction | Can I copy it from its answers? |
+# | The training data | The people in it | Was Maria a patient? What does her record say? |
+
+# %% [markdown] tags=["slide"]
+# ## Say who the attacker is
+#
+# "Is this model safe?" has no answer until you say *from whom*. A **threat model** says it, and
+# every lesson opens with one. The **victim** is the model under attack, or its owner. Here is the
+# threat model of your first attack:
+#
+# | The attacker | |
+# |---|---|
+# | **knows** | the training data, the learning algorithm, and the trained weights |
+# | **can** | compute on their own machine |
+# | **wants** | `alpha`, the hyperparameter that sets how strongly the weights are pulled toward zero |
+#
+# Who would know all that and not know `alpha`? A customer who uploads data to a training service
+# and downloads the model. The data is theirs. The tuning is what they paid for.
+
+# %% [markdown]
+# ## Your first attack
+#
+# First play the victim. The data describes 442 diabetes patients by ten measurements: age, sex,
+# body-mass index, blood pressure and six blood tests. Ridge regression learns one **weight** for each
+# measurement, to predict how far the disease progresses in a year. We draw `alpha` at random, train,
+# and then wipe it from the model.
+
+# %% tags=["slide"]
+import numpy as np
+from sklearn.linear_model import Ridge
+
+from privlab import claim, datasets, lesson_seed
+
+data = datasets.load("diabetes", standardize=True)
+secret = np.random.default_rng(lesson_seed()).uniform(5, 100)
+
+victim = Ridge(alpha=secret).fit(data.X, data.y)
+victim.alpha = None
+print("Published weights:", victim.coef_.round(1))
+
+# %% [markdown]
+# Now play the attacker, who has the model and the data.
+
+# %% tags=["fragment", "exact"]
+from privlab.stealing import steal_hyperparameters
+
+stolen = steal_hyperparameters(victim, data.X, data.y).params["alpha"]
+
+print(f"stolen: {stolen:.6f}")
+print(f"secret: {secret:.6f}")
+claim(abs(stolen - secret) < 1e-9 * secret, "The stolen alpha is right to nine digits.")
+
+# %% [markdown]
+# There was no search and no retraining. The attack is one line of algebra, which you will derive in
+# lesson 01.
+#
+# The ✓ comes from `claim`, which tests a sentence of the lesson against the numbers just computed.
+# Edit any cell you like. If that makes a claim false, it tells you so and the notebook runs on.
+
+# %% [markdown] tags=["slide"]
+# ## Predict, then drag
+#
+# An **explorer** is a picture with controls, and a sentence that reads it out. Commit to an answer
+# before you touch it: a wrong prediction teaches more than a right picture.
+#
+# **Predict.** The threat model grants the attacker all 442 records. Set the secret to 1. How much
+# does it matter if they are missing *one* record?
+
+# %% tags=["subslide"]
+from privlab.explorers import start_here as explore
+
+explore.first_attack()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# It matters a great deal. With all the records the theft is exact, whatever the secret. With one
+# missing and a small `alpha`, the estimate is badly wrong, because the trace that a small `alpha`
+# leaves in the weights is no bigger than the trace of one patient. A large `alpha` survives better.
+#
+# So **an attack is a claim about a threat model**. Change what the attacker knows and you must
+# measure again. Notice also that one patient leaves a trace at all. Attacks on the training data
+# start from that.
+#
+# </details>
+
+# %% [markdown]
+# The dotted line is a **baseline**: what an attacker gets by doing nothing, here by guessing
+# scikit-learn's default. An attack counts only as far as it beats its baseline.
+#
+# You can also move a slider with the arrow keys, once you have clicked its handle. If you ran the
+# cell and see no sliders, reload the page. If they are still missing, this JupyterLab lacks widget
+# support: start it with `python run.py`.
+
+# %% [markdown]
+# ## How exercises work
+#
+# You fill in a function, and `check` tries it on new random problems. Nothing later depends on your
+# answer. The course scores a theft by its **relative error**: the distance from the estimate to the
+# truth, as a fraction of the truth. For a truth of 10, estimates of 8 and of 12 both score 0.2.
+#
+# **Exercise.** Write it. Try a wrong answer too, such as `return estimate - truth`, to see what the
+# check says.
+
+# %%
+from privlab.exercises import start_here as exercises
+
+
+def relative_error(estimate, truth):
+    ### BEGIN SOLUTION
+    return abs(estimate - truth) / truth
+    ### END SOLUTION
+
+
+exercises.relative_error.check(relative_error)
+
+# %% [markdown]
+# Stuck? Run `exercises.relative_error.hint()` in a new cell (press **Esc**, then **B**), or open the
+# [worked solutions](solutions/00_start_here.ipynb).
+#
+# **To discuss.** Think of a model that you have trained or used. Which of the three secrets would
+# hurt most if it leaked? Write the three rows of the threat model for the likeliest attacker.
+
+# %% [markdown] tags=["slide"]
+# ## The map
+#
+# | Lesson | The question |
+# |---|---|
+# | [01 Steal a hyperparameter](01_steal_a_hyperparameter.ipynb) | Why do the weights give `alpha` away? |
+# | [02 Steal from classifiers](02_steal_from_classifiers.ipynb) | Does it work on logistic regression and SVMs? |
+# | [03 Kernels and networks](03_steal_from_kernels_and_networks.ipynb) | And on nonlinear models? What stays hidden? |
+# | [04 Train, steal, retrain](04_train_steal_retrain.ipynb) | What is the theft worth in money? |
+# | [05 The rounding defense](05_rounding_defense.ipynb) | Can the victim stop it by publishing fewer digits? |
+#
+# Short of time? Take 01, then 05. The [glossary](glossary.md) holds every term and symbol.
+
+# %% [markdown]
+# ## Keep your work
+#
+# **On your own machine** you are editing your own copy, in `my-lessons`. Updating the course never
+# overwrites a notebook that you have changed. To start one afresh, rename it and start the course
+# again.
+#
+# **On Binder** nothing is kept. The server stops after about ten idle minutes, and your edits go with
+# it. Use **File ▸ Download** before you take a break, and drag the file into the file list next time.
+#
+# ## Attack only what you may
+#
+# Every victim here is a model that you train yourself, on public data. Try these attacks on your own
+# models, or on those whose owner has agreed in writing. Probing someone else's service can break its
+# terms and the law, and can expose real people. If you come upon a leak, tell the owner privately.
+#
+# ## Sources
+#
+# - The attack: Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
+# - The data: Efron, Hastie, Johnstone and Tibshirani, *Least Angle Regression*, Annals of Statistics, 2004.
+#
+# **Next:** [01 · Steal a hyperparameter](01_steal_a_hyperparameter.ipynb)

@@ -1,0 +1,392 @@
+# %% [markdown] tags=["slide"]
+# # 01 · Steal a hyperparameter
+#
+# You upload your data to a training service. It tries many settings, bills you for all of them, and
+# sends back the best model. It does not say which setting won, because then you would not need to
+# pay for the search again.
+#
+# It has told you all the same. By the end of this lesson you can:
+#
+# - recover the regularization strength of ridge regression, LASSO and the elastic net;
+# - say why the result is exact, and when the weights reveal only a bound;
+# - predict how the error grows when the weights are slightly off.
+#
+# *About 40 minutes. Builds on [00](00_start_here.ipynb). Symbols are in the [glossary](glossary.md).*
+
+# %% [markdown] tags=["slide"]
+# ## The threat model
+#
+# | The attacker | |
+# |---|---|
+# | **knows** | the training data $X, y$, the learning algorithm, the weights $w$ and the intercept $c$ |
+# | **can** | compute on their own machine, with no further help from the victim |
+# | **wants** | the regularization strength $\lambda$ |
+
+# %% [markdown] tags=["slide"]
+# ## Training ends in a tie
+#
+# A linear model gives a record $x$ the **score** $f = x \cdot w + c$. Ridge regression chooses $w$ and
+# $c$ to minimize an **objective** with two parts:
+#
+# $$\underbrace{\sum_{i=1}^{n} (f_i - y_i)^2}_{\text{loss}} \;+\; \lambda \underbrace{\sum_{j=1}^{p} w_j^2}_{\text{penalty}}$$
+#
+# There are $n$ records and $p$ features. The **loss** pulls the weights toward fitting the data. The
+# **penalty** pulls them toward zero, which guards against fitting noise. The secret $\lambda$ sets how
+# hard the penalty pulls.
+
+# %% [markdown] tags=["subslide"]
+# Start with one weight, predicting the progress of diabetes from body-mass index.
+#
+# **Predict.** Training stops at the lowest point of the *sum*. Is the *loss* flat there too? What
+# happens to its slope at that point as $\lambda$ grows?
+
+# %% tags=["subslide"]
+from privlab.explorers import steal_a_hyperparameter as explore
+
+explore.balance()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# The loss is not flat: it would still fall if the weight grew. Training stops where the penalty rises
+# exactly as fast as the loss falls, like a tug of war at a standstill. A larger $\lambda$ drags the
+# weight to where the loss is steeper. The attacker can measure that steepness, since it depends only
+# on the data and the weight. And whoever measures one side of a tie knows the other.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## From the tie to a formula
+#
+# With many weights, slopes become gradients, with one entry for each weight. Give them names:
+#
+# | | Gradient of | For ridge |
+# |---|---|---|
+# | $a$ | the penalty, without $\lambda$ | $2w$ |
+# | $b$ | the loss | $2X^\top (Xw + c - y)$ |
+#
+# **Neither contains $\lambda$**, so the attacker can compute both. At the minimum, the gradient of the
+# whole objective is zero:
+#
+# $$b + \lambda a = 0$$
+
+# %% [markdown] tags=["subslide"]
+# That is $p$ equations in one unknown. Each says $-b_j = \lambda a_j$, so if we plot $-b_j$ against
+# $a_j$, every weight should lie on one line through zero. Here are the ten weights of a victim trained
+# on all ten features.
+#
+# **Predict.** Read $\lambda$ off the left picture, then drag to check. How many of the ten points did
+# you need?
+
+# %% tags=["subslide"]
+explore.guess_the_slope()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# The slope is 62, and any one point away from zero gives it. The other nine are a free check. If they
+# do not line up, the attacker knows that an assumption is wrong, without ever seeing the secret.
+#
+# </details>
+
+# %% [markdown] tags=["subslide"]
+# Real weights are never perfect, so use all the equations and take the $\lambda$ that leaves the least
+# unexplained. The squared length $\lVert b + \lambda a \rVert^2$ has derivative
+# $2\,a \cdot (b + \lambda a)$ with respect to $\lambda$. Set that to zero:
+#
+# $$\hat\lambda = -\frac{a \cdot b}{a \cdot a}$$
+#
+# This is the whole attack. The hat marks an estimate.
+
+# %% [markdown]
+# ## Ridge, from scratch
+#
+# The attack takes three short functions. None of them is given the victim's $\lambda$.
+
+# %% tags=["slide"]
+import numpy as np
+
+
+def loss_gradient(X, y, w, c):
+    return 2 * X.T @ (X @ w + c - y)
+
+
+def best_lambda(a, b):
+    return -(a @ b) / (a @ a)
+
+
+def steal_ridge(X, y, w, c):
+    return best_lambda(a=2 * w, b=loss_gradient(X, y, w, c))
+
+
+# %% [markdown]
+# Try it on real scikit-learn models, whose `alpha` is our $\lambda$ in the case of `Ridge`. We score by
+# **relative error**, $|\hat\lambda - \lambda| / \lambda$. The baseline is an attacker who just guesses
+# the default, 1.
+
+# %% tags=["subslide"]
+from sklearn.linear_model import Ridge
+
+from privlab import claim, datasets
+
+data = datasets.load("diabetes", standardize=True)
+X, y = data.X, data.y
+n, p = X.shape
+
+errors = []
+print("  secret      stolen   attack's error   guess's error")
+for secret in [0.02, 0.7, 37, 5000]:
+    victim = Ridge(alpha=secret).fit(X, y)
+    stolen = steal_ridge(X, y, victim.coef_, victim.intercept_)
+    errors.append(abs(stolen - secret) / secret)
+    print(f"{secret:8g} {stolen:11.5f} {errors[-1]:16.0e} {abs(1 - secret) / secret:15.2f}")
+
+claim(max(errors) < 1e-9, "Ridge gives up its λ to nine digits or more.")
+
+# %% [markdown]
+# What error remains is the computer's own rounding. `Ridge` solves for the exact minimum, and **at an
+# exact minimum the attack is exact**.
+
+# %% [markdown] tags=["slide"]
+# ## LASSO: some weights say nothing
+#
+# LASSO uses the **L1 penalty** $\sum_j |w_j|$ in place of ridge's **L2 penalty** $\sum_j w_j^2$. The
+# slope of $|w_j|$ is $+1$ or $-1$, so $a = \operatorname{sign}(w)$. But at zero it has a corner, with no
+# single slope, and LASSO puts many weights exactly there.
+#
+# **Predict.** For a nonzero weight, the tie says $|b_j| = \lambda$. Will $|b_j|$ for a zero weight be
+# above $\lambda$, equal to it, or below? What is left to steal once all the weights are zero?
+
+# %% tags=["subslide"]
+explore.lasso_zeros()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Below, or at most equal. The corner acts like friction: it holds a weight at zero against any pull up
+# to $\lambda$. So a zero weight gives only the inequality $|b_j| \le \lambda$, and the attack must leave
+# it out.
+#
+# Once $\lambda$ passes the strongest pull, called $\lambda_{\max}$, all the weights are zero. Every
+# larger $\lambda$ gives the very same model, so *no* attack can tell them apart. We say that $\lambda$
+# is not **identifiable**. That is no comfort to the victim, whose model now predicts a constant.
+#
+# </details>
+
+# %% [markdown]
+# In code, we keep the nonzero weights. The helper `train` fits a scikit-learn model very close to its
+# minimum and returns $w$ and $c$. It takes $\lambda$ on our scale, which scikit-learn does not always
+# use (see exercise 1).
+
+# %% tags=["subslide", "exact"]
+from privlab.stealing import train
+
+
+def steal_lasso(X, y, w, c):
+    alive = w != 0
+    return best_lambda(a=np.sign(w)[alive], b=loss_gradient(X, y, w, c)[alive])
+
+
+w, c = train(X, y, lam=3000, penalty="l1")
+stolen = steal_lasso(X, y, w, c)
+print(f"{np.count_nonzero(w)} nonzero weights give λ = {stolen:.2f}")
+claim(abs(stolen / 3000 - 1) < 1e-6, "The nonzero weights are enough to steal LASSO's λ.")
+
+# %% [markdown] tags=["slide"]
+# ## The elastic net: two secrets at once
+#
+# The elastic net has both penalties, $\lambda_1 \sum_j |w_j| + \lambda_2 \sum_j w_j^2$. For each nonzero
+# weight the tie becomes
+#
+# $$b_j + \lambda_1 \operatorname{sign}(w_j) + \lambda_2\, 2 w_j = 0$$
+#
+# It is still linear in the secrets. So $a$ gets a column for each, and least squares finds both.
+
+
+# %% tags=["fragment", "exact"]
+def steal_elastic_net(X, y, w, c):
+    alive = w != 0
+    a = np.column_stack([np.sign(w), 2 * w])
+    return np.linalg.lstsq(a[alive], -loss_gradient(X, y, w, c)[alive])[0]
+
+
+w, c = train(X, y, lam=(1200, 45), penalty="elastic_net")
+stolen = steal_elastic_net(X, y, w, c)
+print(f"λ₁ = {stolen[0]:.2f}, λ₂ = {stolen[1]:.2f}")
+claim(np.allclose(stolen, [1200, 45]), "Both secrets are recovered.")
+
+# %% [markdown]
+# Two unknowns need two different equations, so at least two nonzero weights must differ in size.
+# A second secret buys the victim very little.
+
+# %% [markdown] tags=["slide"]
+# ## Break it: weights that are not at the minimum
+#
+# Everything so far assumed an exact tie. But solvers stop early, and files hold few digits. To see what
+# that does, take a ridge victim and move one of its weights by hand.
+#
+# **Predict.** If you move the weight ten times as far, does the error grow ten times, a hundred times,
+# or hardly at all?
+
+# %% tags=["subslide"]
+explore.moving_a_weight()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Ten times, as long as the move is small. The estimate is a smooth function of the weights, and any
+# smooth function is a straight line close up. So the attack fades gradually: each correct digit in the
+# weights is worth about one correct digit of $\lambda$.
+#
+# Farther out it grows faster. Both $a$ and $b$ shift in proportion to the move, so $a \cdot b$ gains a
+# term in the move *squared*. For `sex` and `age` that term takes over beyond a distance of a few units.
+# For `bmi` the proportional term is already large, and the squared one gets no chance: when the move
+# rivals the size of the weights, the denominator $a \cdot a$ grows too and the error levels off.
+#
+# </details>
+
+# %% [markdown]
+# The same experiment in numbers:
+
+# %% tags=["exact"]
+w, c = train(X, y, lam=37)
+sex = np.eye(p)[data.feature_names.index("sex")]
+
+error = {move: abs(steal_ridge(X, y, w + move * sex, c) / 37 - 1) for move in [0.001, 0.01, 1, 10]}
+near, far = error[0.01] / error[0.001], error[10] / error[1]
+print(f"From 0.001 to 0.01 the error grows {near:.0f} times. From 1 to 10, {far:.0f} times.")
+claim(9.5 < near < 10.5 and far > 20, "The error grows in proportion nearby, and faster far away.")
+
+# %% [markdown]
+# This happens without anyone moving a weight. `Lasso` improves its weights step by step, and stops
+# when it is within a tolerance `tol`. Below we use the course's general attack,
+# `steal_hyperparameters`, which reads a fitted model and answers in scikit-learn's own units. It also
+# reports the **residual** $\lVert b + \hat\lambda a \rVert / \lVert \hat\lambda a \rVert$, the share of
+# the pull that is left unexplained.
+
+# %% tags=["subslide"]
+from sklearn.linear_model import Lasso
+
+from privlab.stealing import steal_hyperparameters
+
+errors, residuals = [], []
+print("    tol   error   residual")
+for tol in [1e-3, 1e-4, 1e-6, 1e-10]:
+    victim = Lasso(alpha=0.5, tol=tol).fit(X, y)
+    theft = steal_hyperparameters(victim, X, y)
+    errors.append(abs(theft.params["alpha"] / 0.5 - 1))
+    residuals.append(theft.residual)
+    print(f"{tol:7.0e} {errors[-1]:7.0e} {residuals[-1]:10.0e}")
+
+claim(errors[1] < 0.01, "At the default tolerance, 1e-4, the attack is still within 1%.")
+claim(errors[-1] < errors[0] / 1000, "The more carefully the victim trains, the more it leaks.")
+claim(residuals == sorted(residuals, reverse=True), "The residual falls along with the error.")
+
+# %% [markdown]
+# The attacker cannot see the error column, but can see the residual, and so knows roughly how far to
+# trust the result.
+#
+# Last, check that the package's attack agrees with ours, and that it admits when it cannot know.
+
+# %% tags=["exact"]
+victim = Ridge(alpha=37).fit(X, y)
+ours = steal_ridge(X, y, victim.coef_, victim.intercept_)
+claim(np.isclose(steal_hyperparameters(victim, X, y).params["alpha"], ours), "The two agree.")
+
+theft = steal_hyperparameters(Lasso(alpha=100).fit(X, y), X, y)
+low, high = theft.intervals["alpha"]
+print(f"All weights zero: alpha = {theft.params['alpha']}, somewhere from {low:.1f} to {high}")
+claim(np.isnan(theft.params["alpha"]) and low < 100, "Zero weights give a bound and no number.")
+
+# %% [markdown]
+# ## Exercises
+#
+# You may call the functions above. For a hint, replace `.check(...)` with `.hint()`. There are also
+# [worked solutions](solutions/01_steal_a_hyperparameter.ipynb).
+#
+# **1. Speak the victim's language.** A stolen value is useful only in the units that the library
+# expects. scikit-learn's `Lasso` minimizes
+#
+# $$\frac{1}{2n} \sum_i (f_i - y_i)^2 + \texttt{alpha} \sum_j |w_j|$$
+#
+# Given its weights and intercept, return `alpha`.
+
+# %%
+from privlab.exercises import steal_a_hyperparameter as exercises
+
+
+def steal_lasso_alpha(X, y, w, c):
+    ### BEGIN SOLUTION
+    # Multiplying an objective by 2n does not move its minimum, and turns alpha into 2n·alpha = λ.
+    return steal_lasso(X, y, w, c) / (2 * len(X))
+    ### END SOLUTION
+
+
+exercises.lasso_alpha.check(steal_lasso_alpha)
+
+# %% [markdown]
+# **2. Where the trail ends.** Return $\lambda_{\max}$, the smallest $\lambda$ at which all of LASSO's
+# weights are zero, without training a model. The intercept is not penalized: what will it be when
+# $w = 0$?
+
+
+# %%
+def lambda_max(X, y):
+    ### BEGIN SOLUTION
+    # With no weights the best prediction is the mean. λ must hold out against the strongest pull.
+    b = loss_gradient(X, y, w=np.zeros(X.shape[1]), c=y.mean())
+    return np.abs(b).max()
+    ### END SOLUTION
+
+
+exercises.lambda_max.check(lambda_max)
+
+# %% [markdown]
+# **3. A victim that you have not seen.** A service fine-tunes a public model. It uses the same summed
+# squared loss, but pulls the weights toward the public ones, with the penalty
+# $\lambda \sum_j (w_j - w^{\text{public}}_j)^2$. Steal its $\lambda$.
+
+
+# %%
+def steal_fine_tuning(X, y, w, c, w_public):
+    ### BEGIN SOLUTION
+    # A new penalty changes a, and nothing else.
+    return best_lambda(a=2 * (w - w_public), b=loss_gradient(X, y, w, c))
+    ### END SOLUTION
+
+
+exercises.fine_tuning.check(steal_fine_tuning)
+
+# %% [markdown]
+# **To discuss.** Turn the threat model around. An attacker knows $\lambda$, the weights, and every
+# record but one. What does $b + \lambda a = 0$ tell them about the missing record? Who is hurt now?
+
+# %% [markdown]
+# ## The paper and this lesson
+#
+# | | Wang and Gong (2018) | Here |
+# |---|---|---|
+# | Attack | $\hat\lambda = -a \cdot b \,/\, a \cdot a$, without LASSO's zero weights | The same, with an unpenalized intercept |
+# | Data | Three regression sets, among them Diabetes | Diabetes, with standardized features |
+# | Error | Below $10^{-4}$ for regression, and lowest for ridge and kernel ridge | As printed above. For LASSO it depends on the solver's tolerance |
+# | Inexact weights | Proves that the error is linear in a small change | Measured by moving one weight |
+#
+# The bound for all-zero weights and the use of the residual as a self-check are this course's additions.
+
+# %% [markdown] tags=["slide"]
+# ## If you deploy models
+#
+# - Weights and training data together reveal the regularization strength. Leaving it out of the file
+#   hides nothing.
+# - The leak is the condition for being well trained, so it is no bug that a patch could remove.
+# - A second penalty does not help, and neither does stopping at an ordinary tolerance.
+#
+# Could blurring the weights on purpose help? That is [lesson 05](05_rounding_defense.ipynb).
+
+# %% [markdown]
+# ## Sources
+#
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
+# - The data: Efron, Hastie, Johnstone and Tibshirani, *Least Angle Regression*, Annals of Statistics, 2004.
+#
+# **Next:** [02 · Steal from classifiers](02_steal_from_classifiers.ipynb)

@@ -1,0 +1,501 @@
+# %% [markdown] tags=["slide"]
+# # 05 · The rounding defense
+#
+# Now you run the training service, and you have learned that your customers can read $\lambda$ off the
+# weights. An engineer proposes a one-line fix: **publish fewer digits**. Who needs 24.726549 when 24.7
+# predicts as well? You must decide whether to ship it.
+#
+# By the end of this lesson you can:
+#
+# - measure a defense on both sides: what the attacker loses, and what the model loses;
+# - predict which learners rounding protects, from one gradient;
+# - break the defense, as an attacker who knows that it is there.
+#
+# *About 50 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb), and borrows victims from
+# [02](02_steal_from_classifiers.ipynb) and [03](03_steal_from_kernels_and_networks.ipynb). Symbols are
+# in the [glossary](glossary.md).*
+
+# %% [markdown] tags=["slide"]
+# ## The threat model
+#
+# | The attacker | |
+# |---|---|
+# | **knows** | the training data, the algorithm, and the weights and intercept **after rounding** |
+# | **can** | compute on their own machine, which includes training models |
+# | **wants** | the regularization strength $\lambda$ |
+#
+# The defense succeeds if the attacker does no better than guessing, *and* the model stays useful.
+
+# %% [markdown]
+# ## One victim
+#
+# Recall the attack. At the minimum, the loss's gradient $b$ and the penalty's gradient $a$ satisfy
+# $b + \lambda a = 0$. Rounding moves the weights off the minimum, so the equation is no longer quite
+# true. We hold back 30% of the diabetes patients to score the model by $R^2$, the share of the variance
+# that it explains.
+
+# %%
+import numpy as np
+from sklearn.metrics import r2_score
+from sklearn.model_selection import train_test_split
+
+from privlab import claim, datasets, lesson_seed
+from privlab.stealing import train
+
+data = datasets.load("diabetes", standardize=True)
+X, X_test, y, y_test = train_test_split(data.X, data.y, test_size=0.3, random_state=lesson_seed())
+
+
+def best_lambda(a, b):
+    return -(a @ b) / (a @ a)
+
+
+def gradients(w, c, penalty="l2"):
+    b = 2 * X.T @ (X @ w + c - y)
+    return (2 * w, b) if penalty == "l2" else (np.sign(w[w != 0]), b[w != 0])
+
+
+def published_attack(w, c, penalty="l2"):
+    return best_lambda(*gradients(w, c, penalty))
+
+
+# %% tags=["slide", "exact"]
+secret = 5
+w, c = train(X, y, secret)
+
+print("decimals   weight of bmi   stolen λ   test R²")
+for decimals in [6, 3, 2, 1, 0]:
+    w_seen, c_seen = w.round(decimals), round(c, decimals)
+    r2 = r2_score(y_test, X_test @ w_seen + c_seen)
+    print(f"{decimals:8} {w_seen[2]:15} {published_attack(w_seen, c_seen):10.4f} {r2:9.3f}")
+
+claim(r2 > r2_score(y_test, X_test @ w + c) - 0.01, "Even whole numbers cost under 0.01 of R².")
+
+# %% [markdown] tags=["slide"]
+# ## The trade-off
+#
+# One victim can be lucky in how its digits fall. So the explorer trains nine for each learner, with
+# $\lambda$ from 0.5 to 50, and follows the median. The baseline attacker guesses 5, the middle of that
+# range on a logarithmic scale. A **point** is 0.01 of $R^2$, or 1% of accuracy for the three classifiers.
+#
+# **Predict.** How much does each dropped decimal multiply the attacker's error? For each learner, is
+# there a setting where the attack is no better than guessing while the model loses under a point?
+
+# %% tags=["subslide"]
+from privlab.explorers import rounding_defense as explore
+
+explore.decimals()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# About ten times for each decimal. The weights move ten times as far, and lesson 01 showed that the
+# error follows in proportion. The hinge is the exception: its kink makes this attack wrong by several
+# percent even without rounding (lesson 02).
+#
+# For **ridge**, **LASSO** and the **elastic net** there is such a setting. Their weights are in the tens,
+# so even whole numbers keep the model intact. The weights of the **classifiers** are around 1 or less.
+# At one decimal the attack still beats guessing, and at none the model suffers. The **network** is
+# close to a draw at one decimal.
+#
+# So far the engineer's fix looks good for regression. Keep that verdict in mind.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## Why learners differ
+#
+# Keeping $k$ decimals rounds to a **step** of $10^{-k}$. Each weight moves by an error $e_j$ of at most
+# half a step. For small moves the estimate changes by
+#
+# $$\hat\lambda - \lambda \;\approx\; \nabla\hat\lambda \cdot e$$
+#
+# where $\nabla\hat\lambda$ is the gradient of the *estimate* with respect to the weights. The $e_j$
+# behave like independent uniform noise, whose standard deviation is $\text{step}/\sqrt{12}$. So
+#
+# $$\text{typical relative error} \;\approx\; \underbrace{\frac{\lVert \nabla\hat\lambda \rVert}{\lambda}}_{\text{sensitivity of the estimate}} \times \frac{\text{step}}{\sqrt{12}}$$
+#
+# **The more sensitive the estimate, the better rounding protects.**
+
+# %% [markdown]
+# We can measure the sensitivity by nudging each nonzero weight in turn. Then we test the formula
+# against 300 random moves of the size that rounding to two decimals makes. The intercept stays exact
+# here, to keep the code short.
+
+
+# %% tags=["subslide"]
+def sensitivity(attack, w, nudge=1e-6):
+    nudges = nudge * np.eye(len(w))[w != 0]
+    gradient = [(attack(w + e) - attack(w - e)) / (2 * nudge) for e in nudges]
+    return np.linalg.norm(gradient) / attack(w)
+
+
+# %%
+from functools import partial
+
+rng, step, found = np.random.default_rng(lesson_seed()), 0.01, {}
+print("learner      λ   sensitivity   predicted error   measured error")
+for name, penalty, lam in [("ridge", "l2", 5), ("LASSO", "l1", 5), ("LASSO", "l1", 2000)]:
+    w, c = train(X, y, lam, penalty=penalty)
+    attack = partial(published_attack, c=c, penalty=penalty)
+    moves = rng.uniform(-step / 2, step / 2, (300, len(w))) * (w != 0)
+    measured = np.std([attack(w + e) / lam for e in moves])
+    found[name, lam] = sensitivity(attack, w)
+    predicted = found[name, lam] * step / np.sqrt(12)
+    print(f"{name} {lam:8} {found[name, lam]:13.2f} {predicted:17.2%} {measured:16.2%}")
+
+claim(0.8 < predicted / measured < 1.2, "The formula predicts the error.")
+claim(found["LASSO", 5] > 5 * found["ridge", 5], "At equal λ, LASSO is far better protected.")
+claim(found["LASSO", 2000] < found["ridge", 5], "With a large λ, LASSO is worse protected.")
+
+# %% [markdown] tags=["subslide"]
+# ### L1 against L2
+#
+# Think of signal and noise. The signal is the penalty's pull, $\lambda a$. The noise is what rounding
+# adds to $b$, and that is much the same for both learners, since they share a loss.
+#
+# Ridge has $a = 2w$, with entries as large as 50. LASSO has $a = \pm 1$. At equal $\lambda$, LASSO's
+# signal is far fainter, and rounding drowns it sooner. Give LASSO a $\lambda$ large enough to remove
+# features, and the ranking flips. **Neither penalty is safer in itself: a faint pull is easy to hide.**
+
+# %% [markdown]
+# ### Three classification losses
+#
+# Now the signal is of one kind, $\lambda \cdot 2w$, and the noise differs. How far $b$ moves with the
+# weights depends on how sharply the loss bends. As in lesson 02, $b = X^\top r$, where $r$ holds the
+# slope of each record's loss. The labels are $\pm 1$.
+
+# %%
+from scipy.special import expit
+
+cancer = datasets.load("breast_cancer", standardize=True)
+cells, signs = cancer.X, 2 * cancer.y - 1
+slopes = {
+    "logistic": lambda margin: -signs * expit(-margin),
+    "squared_hinge": lambda margin: -2 * signs * np.maximum(0, 1 - margin),
+    "hinge": lambda margin: -signs * (margin < 1),
+}
+
+
+def classifier_attack(w, c, loss):
+    return best_lambda(2 * w, cells.T @ slopes[loss](signs * (cells @ w + c)))
+
+
+spread = {}
+print("                spread of the estimate at a step of")
+print("loss                 0.0001     0.001      0.01")
+for loss in slopes:
+    w, c = train(cells, signs, 5, loss=loss)
+    moves = rng.uniform(-0.5, 0.5, (300, len(w)))
+    spread[loss] = [
+        np.std([classifier_attack(w + step * e, c, loss) / 5 for e in moves])
+        for step in (0.0001, 0.001, 0.01)
+    ]
+    print(f"{loss:17}" + "".join(f"{value:10.3%}" for value in spread[loss]))
+
+claim(spread["squared_hinge"][1] > 2 * spread["logistic"][1], "The sharper bend protects more.")
+claim(spread["hinge"][2] < 2 * spread["hinge"][0], "The hinge's spread hardly depends on the step.")
+
+# %% [markdown]
+# The logistic loss bends gently: its second derivative is at most ¼. The squared hinge's is 2 inside the
+# margin, so the same rounding makes more noise. The hinge does not bend at all except at its kink, and
+# the formula does not apply there. The tiniest move tips the records on the margin to one side or the
+# other, and a larger move does little more.
+
+# %% [markdown] tags=["slide"]
+# ### A decimal has no fixed size
+#
+# Measure a length in millimeters instead of meters, and its weight becomes a thousand times smaller.
+# The next explorer multiplies all the features by one factor, retrains the nine victims, and always
+# keeps **one decimal**.
+#
+# **Predict.** A report says, "One decimal protects $\lambda$ at no cost." Can a change of units make the
+# first half false? The second half?
+
+# %% tags=["subslide"]
+explore.feature_scale()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Both. Small features have large weights, so one decimal keeps many digits and the attack is nearly
+# exact. Large features have small weights, and at the far right one decimal wipes the model out. In
+# between, the error climbs steeply for two reasons: the step is coarser compared with the weights, and
+# the same $\lambda$ is a fainter pull on smaller weights.
+#
+# scikit-learn ships this data at a scale of about 0.05, and we standardized it to 1. The same defense
+# on the same patients gets two different verdicts.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## Break it: the attacker adapts
+#
+# So far we have tested the defense against an attack that was designed without it in mind. But anyone
+# can see that 24.7 has been rounded.
+#
+# Look at it as the attacker would, with two weights. As $\lambda$ varies, the trained weights trace a
+# **path**, which the attacker can draw by retraining. The published weights mark a **box** of all the
+# values that round to them. The truth is on the path and in the box.
+#
+# **Predict.** Can rounding make this attacker *wrong*, or only *unsure*?
+
+# %% tags=["subslide"]
+explore.rounding_cell()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Only unsure. The stretch of the path inside the box, the **feasible interval**, always holds the truth.
+# Its width is all the protection that there is: values inside it publish identical weights, and values
+# outside are ruled out. Each further weight adds two more walls to the box, so a bigger model tends to
+# leave a shorter stretch.
+#
+# </details>
+
+# %% [markdown]
+# ### The feasible interval
+#
+# In code, try many candidates and keep those that round to what was published. The victim is a LASSO at
+# one decimal, where the defense looked its best.
+
+# %% tags=["subslide"]
+w, c = train(X, y, secret, penalty="l1")
+w_seen, c_seen = w.round(1), round(c, 1)
+
+candidates = np.geomspace(0.5, 50, 1001)
+feasible = [
+    lam for lam in candidates if np.allclose(train(X, y, lam, penalty="l1")[0].round(1), w_seen)
+]
+print(f"published attack: {published_attack(w_seen, c_seen, 'l1'):.2f}")
+print(f"feasible: {min(feasible):.2f} to {max(feasible):.2f}      truth: {secret}")
+claim(min(feasible) - 0.01 < secret < max(feasible) + 0.01, "The interval holds the truth.")
+claim(max(feasible) < 1.5 * min(feasible), "Little is left of the hundredfold range.")
+
+# %% [markdown] tags=["slide"]
+# ### Hessian weighting
+#
+# Retraining is the very cost that the thief wanted to avoid. There is a way without it. Rounding
+# errors $e$ change the objective's gradient from zero to
+#
+# $$b + \lambda a = J e$$
+#
+# where $J$ is the **Hessian**, the objective's matrix of second derivatives. For ridge,
+# $J = 2X^\top X + 2\lambda I$, with $I$ the identity matrix. The errors $e$ are equally small in all
+# directions, but $J$ stretches some directions far more than others, and plain least squares trusts
+# them all alike. So undo the stretch first:
+#
+# $$J^{-1} b + \lambda\, J^{-1} a = e$$
+
+# %% [markdown]
+# That is the old problem with a new $a$ and $b$, and with even noise. Since $J$ contains $\lambda$, we
+# start from the published estimate and repeat a few times. Centering the features takes the intercept,
+# and its rounding error, out of the problem.
+
+
+# %% tags=["subslide"]
+def weighted_attack(w, c):
+    X_centered = X - X.mean(axis=0)
+    a, b = 2 * w, 2 * X_centered.T @ (X_centered @ w - y)
+    lam = published_attack(w, c)
+    for _ in range(5):
+        J = 2 * X_centered.T @ X_centered + 2 * abs(lam) * np.eye(len(w))
+        lam = best_lambda(np.linalg.solve(J, a), np.linalg.solve(J, b))
+    return lam
+
+
+# %% tags=["exact"]
+errors = []
+for lam in np.geomspace(0.5, 50, 60):
+    w, c = train(X, y, lam)
+    seen = w.round(1), round(c, 1)
+    errors.append([abs(attack(*seen) / lam - 1) for attack in (published_attack, weighted_attack)])
+
+plain, weighted = np.median(errors, axis=0)
+print(f"Median error on 60 ridge victims: published {plain:.1%}, weighted {weighted:.1%}")
+claim(weighted < plain / 4, "Weighting cuts the error several times over, with no retraining.")
+
+# %% [markdown] tags=["slide"]
+# ### The verdict, revisited
+#
+# **Predict.** LASSO at one decimal left the published attack no better than guessing. How many more
+# decimals must the victim drop to do the same to these two attacks?
+
+# %% tags=["subslide"]
+explore.arms_race()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Two more. LASSO must round to the nearest ten, which leaves each weight about one digit. For ridge even
+# that is not enough. Most of the protection that we measured at first was a weakness of one attack.
+#
+# **A defense is only as good as it is against an attacker who knows about it.** Beating the attacks that
+# you thought of shows little. The feasible interval is evidence of a better kind, because it limits
+# every attack.
+#
+# </details>
+
+# %% [markdown]
+# The package adapts in the same way when you pass `decimals`. It starts from the weighted estimate and
+# searches for the two ends of the interval.
+
+# %%
+from sklearn.linear_model import Ridge
+
+from privlab.stealing import steal_hyperparameters
+
+victim = Ridge(alpha=secret).fit(X, y)
+victim.coef_, victim.intercept_ = victim.coef_.round(1), victim.intercept_.round(1)
+
+low, high = steal_hyperparameters(victim, X, y, decimals=1).intervals["alpha"]
+ours = weighted_attack(victim.coef_, victim.intercept_)
+print(f"package: {low:.3f} to {high:.3f}      our weighted attack: {ours:.3f}")
+claim(low <= secret <= high and abs(ours / low - 1) < 0.1, "The two agree, and hold the truth.")
+
+# %% [markdown]
+# ## Exercises
+#
+# For a hint, replace `.check(...)` with `.hint()`. There are also
+# [worked solutions](solutions/05_rounding_defense.ipynb).
+#
+# **1. A promise to your customers.** You round $w$ and $c$ to `decimals` places. For a record `x`, return
+# the most that its score $x \cdot w + c$ can change, whatever the weights are.
+
+# %%
+from privlab.exercises import rounding_defense as exercises
+
+
+def worst_shift(x, decimals):
+    ### BEGIN SOLUTION
+    # At worst every weight moves half a step in the direction of its feature, and so does c.
+    half_step = 0.5 * 10.0**-decimals
+    return half_step * (np.abs(x).sum() + 1)
+    ### END SOLUTION
+
+
+exercises.worst_shift.check(worst_shift)
+
+# %% [markdown]
+# **2. A crowd to hide in.** Services usually pick $\lambda$ from a short `menu`, and the attacker may know
+# it. Return how many values on the menu give `Ridge` weights that round to `published`. Ignore the
+# intercept. An answer of 1 means that the secret is gone.
+
+
+# %%
+def count_feasible(X, y, published, decimals, menu):
+    ### BEGIN SOLUTION
+    rounded = [Ridge(alpha=lam).fit(X, y).coef_.round(decimals) for lam in menu]
+    return sum(np.allclose(weights, published) for weights in rounded)
+    ### END SOLUTION
+
+
+exercises.menu.check(count_feasible)
+
+# %% [markdown]
+# **3. Hessian weighting for LASSO.** Return the weighted estimate of $\lambda$ from rounded LASSO weights
+# `w`. This model has no intercept. Decide which weights give equations, and what the L1 penalty adds
+# to $J$. Use the `X` and `y` passed in: `gradients` above is tied to the diabetes data.
+
+
+# %%
+def weighted_lasso(X, y, w):
+    ### BEGIN SOLUTION
+    # Zero weights give no equation. Elsewhere |w| is straight, so the penalty adds nothing to J.
+    X, w = X[:, w != 0], w[w != 0]
+    a, b, J = np.sign(w), 2 * X.T @ (X @ w - y), 2 * X.T @ X
+    return best_lambda(np.linalg.solve(J, a), np.linalg.solve(J, b))
+    ### END SOLUTION
+
+
+exercises.weighted_lasso.check(weighted_lasso)
+
+# %% [markdown]
+# **To discuss.** Suppose that you round so coarsely that $\lambda = 1$ and $\lambda = 10$ publish the same
+# weights. The attacker cannot tell them apart. Do they need to? What would you tell the engineer?
+
+# %% [markdown]
+# ## Going further
+#
+# ### Does Train-Steal-Retrain survive rounding?
+#
+# In [lesson 04](04_train_steal_retrain.ipynb) the thief has the service tune on a small sample of photos,
+# steals $\lambda$, and reuses it. That thief needs only the right power of ten, and can afford to retrain
+# on so small a sample. They try seven powers of ten and keep the one whose weights come closest.
+
+# %%
+fashion = datasets.load("fashion_mnist")
+photos, is_top = fashion.X[:300], np.where(np.isin(fashion.y[:300], [0, 2, 4, 6]), 1.0, -1.0)
+menu = np.logspace(-3, 3, 7)
+retrained = np.array([train(photos, is_top, lam)[0] for lam in menu])
+
+w, c = train(photos, is_top, lam=10)
+picks = {}
+print("The secret is 10.\ndecimals   nonzero weights   published attack   closest on the menu")
+for decimals in [4, 3, 2, 1]:
+    w_seen, c_seen = w.round(decimals), round(c, decimals)
+    plain = best_lambda(2 * w_seen, 2 * photos.T @ (photos @ w_seen + c_seen - is_top))
+    picks[decimals] = menu[np.abs(retrained.round(decimals) - w_seen).sum(axis=1).argmin()]
+    print(f"{decimals:8} {np.count_nonzero(w_seen):17} {plain:18.2f} {picks[decimals]:21g}")
+
+claim(set(picks.values()) == {10}, "The thief finds λ even when few weights survive the rounding.")
+
+# %% [markdown]
+# ### Does random rounding help?
+#
+# **Stochastic rounding** rounds 24.73 up to 24.8 with probability 0.3, and down otherwise. It is right on
+# average, and no longer predictable, so the attacker's box becomes twice as wide. But a service that
+# draws afresh for each download lets the attacker average the noise away.
+
+
+# %%
+def round_randomly(values, step):
+    return step * np.floor(values / step + rng.uniform(size=np.shape(values)))
+
+
+errors = []
+for lam in np.geomspace(0.5, 50, 60):
+    w, c = train(X, y, lam)
+    downloads = round_randomly(np.tile(w, (100, 1)), step=0.1)
+    versions = w.round(1), downloads[0], downloads.mean(axis=0)
+    errors.append([abs(weighted_attack(seen, c) / lam - 1) for seen in versions])
+
+fixed, once, averaged = np.median(errors, axis=0)
+print(f"ordinary: {fixed:.2%}    random, one download: {once:.2%}    100 downloads: {averaged:.2%}")
+claim(once < 4 * fixed, "One random rounding protects about as little as an ordinary one.")
+claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary one.")
+
+# %% [markdown]
+# Randomness can protect, but only if its size is matched to the secret and every release is counted.
+# Differential privacy is built on those two rules.
+#
+# ## The paper and this lesson
+#
+# | | Wang and Gong (2018) | Here |
+# |---|---|---|
+# | Verdict | Rounding raises the error, but the attack often stays accurate | The same for small features. For large ones the published attack fails, and adapted ones do far better |
+# | Cost of one decimal | Under 2% in test performance | Next to nothing for the linear models at scale 1, but it depends on units |
+# | L1 against L2 | L2 defends better: rounding multiplies ridge's error by far more | At equal $\lambda$, LASSO ends with the larger error |
+# | Losses | Logistic and squared hinge defend better than hinge | The hinge's error grows least, but starts highest |
+#
+# The rankings differ because they answer different questions. The paper's compare how many *times* the
+# error grows, and ridge starts from almost zero. Ours compare the error that is left. Explaining the
+# differences by sensitivity is the paper's idea. The adapted attacks and stochastic rounding are this
+# course's additions, and its figures hold for its own settings.
+
+# %% [markdown] tags=["slide"]
+# ## If you deploy models
+#
+# - Do not rely on rounding to hide a hyperparameter from someone who has the data.
+# - Report a defense with its cost, a baseline, and the units that it was measured in.
+# - Test it against an attacker who knows how it works.
+# - If you add noise, draw it once and store it. Fresh noise can be averaged away.
+
+# %% [markdown]
+# ## Sources
+#
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
+# - Diabetes: Efron, Hastie, Johnstone and Tibshirani (2004). Breast cancer: Wolberg, Mangasarian, Street
+#   and Street (1993). Fashion-MNIST: Xiao, Rasul and Vollgraf (2017).
+#
+# **Back to** [the course map](00_start_here.ipynb#The-map)

@@ -1,0 +1,55 @@
+"""Checks and hints for lesson 03."""
+
+import numpy as np
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
+
+from privlab.exercises._checker import Case, Exercise
+from privlab.exercises._problems import classification, regression, strength
+
+
+def _svm_lambda(rng: np.random.Generator) -> Case:
+    lam = strength(rng)
+    alpha = SVC(C=1 / (2 * lam)).fit(*classification(rng)).dual_coef_[0]
+    slips = {"That is the ceiling itself, scikit-learn's C. Convert it to λ.": 1 / (2 * lam)}
+    return Case((alpha,), lam, slips)
+
+
+def _two_hidden_layers(rng: np.random.Generator) -> Case:
+    (X, labels), lam = classification(rng), strength(rng)
+    weights = [rng.normal(0, 0.6, (4, 5)), rng.normal(0, 0.6, (5, 3))]
+    biases = [rng.normal(0, 0.3, 5), rng.normal(0, 0.3, 3)]
+    hidden = np.tanh(np.tanh(X @ weights[0] + biases[0]) @ weights[1] + biases[1])
+    top = LogisticRegression(C=1 / (2 * lam), solver="newton-cholesky", tol=1e-12)
+    top.fit(hidden, labels)
+    arguments = X, 2.0 * labels - 1, weights, biases, top.coef_[0], top.intercept_[0]
+    return Case(arguments, lam, {"The loss is summed, not averaged.": lam / len(X)})
+
+
+def _kernel_width(rng: np.random.Generator) -> Case:
+    X, y = regression(rng)
+    candidates = np.sort(rng.uniform(0.05, 2, 7))
+    gamma, lam = rng.choice(candidates), strength(rng)
+    alpha = KernelRidge(lam, kernel="rbf", gamma=gamma).fit(X, y).dual_coef_
+    return Case((X, y, alpha, candidates), (gamma, lam), {"Return gamma first.": (lam, gamma)})
+
+
+svm_lambda = Exercise(
+    _svm_lambda,
+    ["Records inside the margin have |α| = 1/(2λ).", "Find the largest |α|, and solve for λ."],
+)
+two_hidden_layers = Exercise(
+    _two_hidden_layers,
+    [
+        "Pass X through both hidden layers. What comes out is H.",
+        "Then attack logistic regression on H: r = −y·expit(−y·f), b = Hᵀr, a = 2w.",
+    ],
+)
+kernel_width = Exercise(
+    _kernel_width,
+    [
+        "For each candidate, build K and estimate λ. Only the right K makes the equations agree.",
+        "With miss = y − Kα, keep the candidate with the smallest ‖miss − λ·α‖.",
+    ],
+)
