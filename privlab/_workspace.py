@@ -24,6 +24,8 @@ def update_workspace(course: Path, folder: Path) -> list[str]:
         raise FileNotFoundError(f"no lessons in {course}: reinstall privlab")
     if folder.exists() and not folder.is_dir():
         raise NotADirectoryError(f"{folder} is a file, and the lessons need a folder")
+    if folder.resolve() == course.resolve():
+        raise FileExistsError(f"{folder} holds the course's originals: choose another folder")
     written, notes = _read_record(folder / RECORD)
     before, added = dict(written), 0
     for original in originals:

@@ -2,7 +2,8 @@
 
 import io
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -23,19 +24,25 @@ class Canvas:
         self._background = self._agg.copy_from_bbox(figure.bbox)
         self._fixed = {artist for axes in figure.axes for artist in axes.get_children()}
 
-    def paint(self, draw: Callable[[], str]) -> tuple[Image.Image, str]:
-        """Show what `draw` adds to the axes over the background, then take it out again."""
+    @contextmanager
+    def temporary_drawing(self) -> Iterator[None]:
+        """Whatever is added to the axes inside this block is taken out again at its end."""
         try:
             with styled():
-                sentence = draw()
-                self._agg.restore_region(self._background)
-                for artist in sorted(self._added(), key=lambda artist: artist.get_zorder()):
-                    self._figure.draw_artist(artist)
+                yield
         finally:
             for artist in self._added():
                 artist.remove()
             for axes in self._figure.axes:
                 axes.containers.clear()
+
+    def paint(self, draw: Callable[[], str]) -> tuple[Image.Image, str]:
+        """What `draw` adds to the axes, over the background, and the sentence that it returns."""
+        with self.temporary_drawing():
+            sentence = draw()
+            self._agg.restore_region(self._background)
+            for artist in sorted(self._added(), key=lambda artist: artist.get_zorder()):
+                self._figure.draw_artist(artist)
         size = self._agg.get_width_height()
         return Image.frombuffer("RGBA", size, self._agg.buffer_rgba()).convert("RGB"), sentence
 

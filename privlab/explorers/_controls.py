@@ -1,7 +1,7 @@
 """Controls with a finite list of settings, so that the tests can visit them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import ipywidgets
 from IPython import get_ipython
@@ -9,7 +9,7 @@ from IPython.display import display
 
 from privlab.explorers._style import number
 
-Control = ipywidgets.SelectionSlider | ipywidgets.ToggleButtons
+Control: TypeAlias = ipywidgets.SelectionSlider | ipywidgets.ToggleButtons
 Item = TypeVar("Item")
 
 _FULL_LABEL = {"description_width": "initial"}

@@ -85,17 +85,17 @@ def decimals() -> Explorer:
             np.median(outcome.errors[:, column]),
             np.median(outcome.points_lost[:, column]),
         )
-        weight = outcome.example_weight
+        weight, verdict = outcome.example_weight, "better" if error < GUESS_ERROR else "no better"
         return (
             f"A weight of {weight:.6f} is published as {round(weight, kept) + 0:.{max(kept, 0)}f}. "
-            f"The attack {_off_by(error)}, which is {'better' if error < GUESS_ERROR else 'no better'} than "
-            f"guessing. The model {_points(lost)} of {outcome.measure}."
+            f"The attack {_off_by(error)}: {verdict} than guessing ({percent(GUESS_ERROR)}). "
+            f"The model {_points(lost)} of {outcome.measure}."
         )
 
     return Explorer(
         figure,
         draw,
-        "As fewer decimals are kept, the attack's error and the model's loss of accuracy both rise.",
+        "With fewer decimals, the attack's error and the model's loss of accuracy both rise.",
         learner=choice("Learner", LEARNERS),
         kept=slider("Decimals kept", places, 2),
     )
@@ -122,13 +122,14 @@ def feature_scale() -> Explorer:
     legend(figure, {name: line("black", style) for name, style in names.items()} | _GUESS)
 
     def draw(scale: float) -> str:
+        largest = outcomes["ridge", scale].example_weight
         for name in names:
             left.plot(
                 scale, _on_chart(np.array(errors[name, scale])), **dots(ATTACKER, markersize=11)
             )
             right.plot(scale, lost[name, scale], **dots(DEFENSE, markersize=11))
         return (
-            f"Ridge's largest weight is about {number(outcomes['ridge', scale].example_weight, 2)}. "
+            f"Ridge's largest weight is about {number(largest, 2)}. "
             f"At one decimal the attack {_off_by(errors['ridge', scale])} on ridge and "
             f"{_off_by(errors['LASSO', scale])} on LASSO. Ridge {_points(lost['ridge', scale])}."
         )

@@ -110,21 +110,7 @@ def guess_the_slope() -> Explorer:
 @styled()
 def lasso_zeros() -> Explorer:
     data = load("diabetes", standardize=True)
-    strengths = [
-        100,
-        200,
-        500,
-        1000,
-        2000,
-        3000,
-        5000,
-        10_000,
-        20_000,
-        30_000,
-        39_000,
-        45_000,
-        80_000,
-    ]
+    strengths = [100, 200, 500] + [1000 * k for k in (1, 2, 3, 5, 10, 20, 30, 39, 45, 80)]
     models = {
         lam: Release.trained(data.X, data.y, lam, penalty="l1")
         for lam in progress(strengths, "Training victims")
@@ -141,7 +127,7 @@ def lasso_zeros() -> Explorer:
     }
     legend(figure, looks)
 
-    def draw(lam: float) -> str:
+    def draw(lam: int) -> str:
         model = models[lam]
         alive, pulls = model.w != 0, np.abs(model.b)
         left.vlines(range(10), 0, model.w, color=VICTIM)
@@ -159,7 +145,7 @@ def lasso_zeros() -> Explorer:
     return Explorer(
         figure,
         draw,
-        "LASSO's weights and their loss gradients. Only nonzero weights have a gradient as big as λ.",
+        "LASSO's weights and loss gradients. Only nonzero weights have a gradient as big as λ.",
         lam=slider("Victim's secret λ", strengths, 3000),
     )
 

@@ -87,7 +87,8 @@ def _draw_svm(axes: Axes, model: Release) -> None:
         axes.plot(*ends.T, **line("black", style, linewidth=1.1))
     for rows, look in zip(_sort_records(model), _PLACES.values(), strict=True):
         for label, marker in ((1, "o"), (-1, "^")):
-            axes.plot(*X[rows & (y == label)].T, **look | {"marker": marker})
+            (points,) = axes.plot(*X[rows & (y == label)].T, **look)
+            points.set_marker(marker)
 
 
 def _frame_records(axes: Axes) -> None:
@@ -112,8 +113,8 @@ def unknown_share() -> Explorer:
     right.plot(*np.outer([0, 2], model.a).T, **line(ATTACKER))
     for lam in (0.25, 0.5, 0.75):
         right.plot(*lam * model.a, **dots(ATTACKER, "|", markeredgewidth=2, markersize=12))
-        right.text(
-            *lam * model.a + [0.16, 0.15], f"λ={lam}", ha="center", fontsize=10, color=ATTACKER
+        right.annotate(
+            f"λ={lam}", lam * model.a + [0.16, 0.15], ha="center", fontsize=10, color=ATTACKER
         )
     right.plot(*np.transpose([known, known + unknown]), **line(HIGHLIGHT, ":"))
     right.plot(*np.transpose([[0, 0], known]), **line(VICTIM, linewidth=4))

@@ -1,0 +1,42 @@
+"""CPU milliseconds from a moved control to a finished PNG."""
+
+import time
+
+import ipywidgets
+from IPython.core.pylabtools import print_figure
+from IPython.utils.capture import capture_output
+
+from privlab.explorers import Explorer
+from tools.catalog import tour
+
+
+def update_times(explorer: Explorer) -> list[float]:
+    times = []
+    for name, index in tour(explorer):
+        start = time.process_time()
+        explorer.controls[name].index = index
+        times.append(1000 * (time.process_time() - start))
+    return times
+
+
+def interact_times(explorer: Explorer) -> list[float]:
+    """The same picture from the same precomputed numbers, laid out and drawn whole each time.
+
+    The usual `interact` function also builds its axes anew, so this flatters it.
+    """
+    for control in explorer.controls.values():
+        control.unobserve(explorer._on_change, "value")
+    explorer.figure.set_layout_engine("constrained")
+    pictures = []
+
+    def redraw(**settings: object) -> None:
+        with explorer._canvas.temporary_drawing():
+            explorer.draw(**settings)
+            pictures.append(print_figure(explorer.figure, "png"))  # as the inline backend does
+
+    with capture_output():
+        ipywidgets.interactive(redraw, **explorer.controls)
+        times = update_times(explorer)
+    if len(pictures) < len(times):  # `interact` swallows errors
+        raise RuntimeError("the baseline failed to draw")
+    return times

@@ -1,0 +1,344 @@
+# %% [markdown] tags=["slide"]
+# # 02 · Steal from classifiers
+#
+# A lab has a service train a model that tells benign tumors from malignant ones. The service offers
+# logistic regression and support vector machines (SVMs), each tuned in secret. Is any of them safer than
+# ridge was?
+#
+# By the end of this lesson you can:
+#
+# - steal $\lambda$ from any linear classifier with a smooth loss, by changing one line;
+# - explain why the published attack is biased on the ordinary SVM, and repair it;
+# - recognize an SVM whose $\lambda$ no attack can find.
+#
+# *About 45 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb). Symbols are in the
+# [glossary](glossary.md).*
+
+# %% [markdown] tags=["slide"]
+# ## The threat model
+#
+# | The attacker | |
+# |---|---|
+# | **knows** | the training data $X, y$, the loss and the penalty, the weights $w$ and the intercept $c$ |
+# | **can** | compute on their own machine |
+# | **wants** | the regularization strength $\lambda$ |
+
+# %% [markdown] tags=["slide"]
+# ## Every record pushes
+#
+# Label the two classes $y = +1$ and $y = -1$. The model predicts the sign of the score
+# $f = x \cdot w + c$. The product $yf$ is the record's **margin**: negative if the model is wrong, and
+# large if it is confidently right. A classifier's loss charges each record by its margin.
+#
+# Call the slope of a record's loss with respect to its score $r$. By the chain rule, the loss's gradient
+# is $b = \sum_i r_i x_i = X^\top r$. So each record pushes on the weights, with strength $|r_i|$.
+
+# %% [markdown] tags=["subslide"]
+# | Loss | For one record | Slope $r$ | In scikit-learn |
+# |---|---|---|---|
+# | logistic | $\log(1 + e^{-yf})$ | $-y \operatorname{sigmoid}(-yf)$ | `LogisticRegression` |
+# | squared hinge | $\max(0, 1 - yf)^2$ | $-2y \max(0, 1 - yf)$ | `LinearSVC` |
+# | hinge | $\max(0, 1 - yf)$ | $-y$ if $yf < 1$, and $0$ if $yf > 1$ | `SVC` |
+#
+# Here $\operatorname{sigmoid}(t) = 1/(1 + e^{-t})$, which SciPy calls `expit`.
+#
+# **Predict.** The attacker can compute every record's margin. Is that always enough to know its push?
+
+# %% tags=["subslide"]
+from privlab.explorers import steal_from_classifiers as explore
+
+explore.three_losses()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Yes, with one exception. At a margin of exactly 1 the hinge has a **kink**, where its push drops from 1
+# to 0. A record there may push with any strength in between. That looks like a case too rare to matter.
+# We will see.
+#
+# </details>
+
+# %% [markdown]
+# ## One attack, four victims
+#
+# The rest is lesson 01. At the minimum $b + \lambda a = 0$, where $a$ is the penalty's gradient: $2w$ for
+# L2, or the signs of the nonzero weights for L1. Only the slopes are new.
+
+# %% tags=["slide"]
+import numpy as np
+from scipy.special import expit
+
+slopes = {
+    "logistic": lambda y, f: -y * expit(-y * f),
+    "squared_hinge": lambda y, f: -2 * y * np.maximum(0, 1 - y * f),
+    "hinge": lambda y, f: -y * (y * f < 1),
+}
+
+
+def steal(X, y, w, c, loss, penalty="l2"):
+    b = X.T @ slopes[loss](y, X @ w + c)
+    a = 2 * w if penalty == "l2" else np.sign(w)  # sign(0) = 0 leaves the zero weights out
+    return -(a @ b) / (a @ a)
+
+
+# %% [markdown]
+# The data describes the cell nuclei of 569 breast tumors by 30 measurements. We attack nine victims of
+# each kind, with $\lambda$ from 0.3 to 30. The baseline guesses the middle of that range.
+
+# %% tags=["subslide"]
+from privlab import claim, datasets
+from privlab.stealing import train
+
+data = datasets.load("breast_cancer", standardize=True)
+X, y = data.X, 2 * data.y - 1
+secrets = np.geomspace(0.3, 30, 9)
+learners = [("logistic", "l2"), ("logistic", "l1"), ("squared_hinge", "l2"), ("hinge", "l2")]
+
+error = {}
+print("learner             median relative error")
+for loss, penalty in learners:
+    victims = [train(X, y, lam, loss=loss, penalty=penalty) for lam in secrets]
+    stolen = np.array([steal(X, y, w, c, loss, penalty) for w, c in victims])
+    error[loss, penalty] = np.median(abs(stolen / secrets - 1))
+    print(f"{loss:14} {penalty} {error[loss, penalty]:12.0e}")
+print(f"just guess 3      {np.median(abs(3 / secrets - 1)):12.0e}")
+
+claim(
+    max(error[each] for each in learners[:3]) < 1e-5, "The smooth losses give five digits or more."
+)
+claim(error["hinge", "l2"] > 0.01, "On the hinge loss the attack is off by more than 1%.")
+
+# %% [markdown]
+# ## Break it: the kink
+#
+# Three of the four fall just as ridge did. The hinge resists, and sloppy training is not the reason. Count
+# where its records lie. Those with $yf < 1$ are said to be **inside the margin**, and those with $yf = 1$
+# are **on the margin**.
+
+# %% tags=["slide", "exact"]
+w, c = train(X, y, lam=3, loss="hinge")
+margins = y * (X @ w + c)
+
+on_margin = abs(margins - 1) < 1e-4
+inside = (margins < 1) & ~on_margin
+print(
+    f"inside: {inside.sum()}   on the margin: {on_margin.sum()}   outside: {np.sum(margins > 1.0001)}"
+)
+claim(on_margin.sum() > 5, "Many records sit exactly on the kink.")
+
+# %% [markdown] tags=["subslide"]
+# It is no coincidence. A record just inside pushes at full strength, and one just outside does not push at
+# all, so records get trapped on the kink, as LASSO's weights did at zero. Each pushes with whatever
+# **share** $s_i$ of its strength, from 0 to 1, holds it there. The shares are not published.
+#
+# Write $z_i = y_i x_i$ for a record's full push. The tie between penalty and loss is really
+#
+# $$\lambda a \;=\; \underbrace{\sum_{\text{inside}} z_i}_{\text{known}} \;+\; \sum_{\text{on the margin}} s_i\, z_i$$
+#
+# The published attack leaves the last sum out. Our `steal` is no better: it gives each of those records a
+# share of 0 or 1, according to which side of the kink its last digits fall on.
+
+# %% [markdown] tags=["subslide"]
+# Here is a small case: 13 tumors, two features, no intercept, and one record on the margin. On the left,
+# circles are benign, triangles are malignant, and the dashed lines are the margin. On the right, the blue
+# line is the known push, and your slider adds a share of the unknown one. Their total must equal
+# $\lambda a$, so it must end on the red line.
+#
+# **Predict.** There are now two unknowns, $\lambda$ and $s$. Can the attacker find both?
+
+# %% tags=["subslide"]
+explore.unknown_share()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Yes, because two weights give two equations. Only a share of about 0.67 lands on the line, and it lands
+# at $\lambda = 0.5$, the truth. Leaving the record out ($s = 0$) gives 0.35.
+#
+# You need not even find $s$. Look *along* the dotted line, so that it shrinks to a point. In the direction
+# across it, the unknown push has no part, and one clean equation for $\lambda$ remains.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## The repair
+#
+# Remove from $a$ everything that the margin records' pushes could explain, and call what is left
+# $a_\perp$. It is perpendicular to each of their $z_i$. So when we take its dot product with both sides of
+# the tie, the unknown shares drop out:
+#
+# $$\hat\lambda = \frac{a_\perp \cdot \text{known}}{a_\perp \cdot a}$$
+#
+# The intercept gives one more equation for free. It is the weight of a feature that is always 1, with no
+# penalty, so we append 1 to each $x$ and 0 to $a$.
+
+
+# %% tags=["subslide"]
+def steal_hinge(X, y, w, c):
+    margins = y * (X @ w + c)
+    on_margin, inside = abs(margins - 1) < 1e-4, margins <= 1 - 1e-4
+    Z = y[:, None] * np.column_stack([X, np.ones(len(X))])
+    a, known, unknown = np.append(2 * w, 0), Z[inside].sum(axis=0), Z[on_margin].T
+
+    a_perp = a - unknown @ np.linalg.lstsq(unknown, a)[0]  # what least squares cannot explain
+    if np.linalg.norm(a_perp) < 1e-7 * np.linalg.norm(a):
+        return np.nan  # nothing is left: see the next section
+    return (a_perp @ known) / (a_perp @ a)
+
+
+# %% tags=["exact"]
+victims = [train(X, y, lam, loss="hinge") for lam in secrets]
+repaired = np.array([steal_hinge(X, y, w, c) for w, c in victims])
+print("secrets: ", secrets.round(4))
+print("repaired:", repaired.round(4))
+claim(max(abs(repaired / secrets - 1)) < 1e-6, "The repaired attack is exact on all nine victims.")
+
+# %% [markdown] tags=["slide"]
+# ## When nothing is left
+#
+# Each margin record uses up one equation. The next victim has 41 tumors, two weights and an intercept:
+# three equations in all. The right picture divides each estimate by the truth, so 1 is perfect.
+#
+# **Predict.** How many margin records does it take to hide $\lambda$? Find a stretch of the slider where
+# that happens, and watch the boundary as you drag through it.
+
+# %% tags=["subslide"]
+explore.identifiable()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Three. They pin the boundary in place, as at the left end of the slider. As $\lambda$ changes, their shares
+# adjust and **the weights do not move at all**. Different secrets publish the same model, so $\lambda$ is not
+# identifiable. The attacker still gets a range, because the shares must stay between 0 and 1.
+#
+# This takes about as many margin records as there are weights. The victim with 30 features had too few.
+#
+# </details>
+
+# %% [markdown]
+# ## On scikit-learn's own models
+#
+# scikit-learn's classifiers put their knob `C` on the loss instead of the penalty, so a large `C` means a
+# weak penalty. For L2, $C = 1/(2\lambda)$. For L1, $C = 1/\lambda$. The package's attack converts for you,
+# handles several classes and class weights, and gives a range when that is all there is.
+
+# %% tags=["exact"]
+from sklearn.svm import SVC
+
+from privlab.stealing import steal_hyperparameters
+
+victim = SVC(kernel="linear", C=0.25, tol=1e-8).fit(X, y)
+ours = 1 / (2 * steal_hinge(X, y, victim.coef_[0], victim.intercept_[0]))
+package = steal_hyperparameters(victim, X, y).params["C"]
+print(f"ours: C = {ours:.4f}    package: C = {package:.4f}")
+claim(np.isclose(ours, package), "The two agree.")
+
+# %% [markdown]
+# ## Exercises
+#
+# You may call the functions above. For a hint, replace `.check(...)` with `.hint()`. There are also
+# [worked solutions](solutions/02_steal_from_classifiers.ipynb).
+#
+# **1. As it comes from the library.** You get the weights of a `LogisticRegression` with its default L2
+# penalty. Its `labels` are 0 and 1. Return `C`.
+
+# %%
+from privlab.exercises import steal_from_classifiers as exercises
+
+
+def steal_C(X, labels, w, c):
+    ### BEGIN SOLUTION
+    return 1 / (2 * steal(X, 2 * labels - 1, w, c, "logistic"))
+    ### END SOLUTION
+
+
+exercises.logistic_c.check(steal_C)
+
+# %% [markdown]
+# **2. A new loss.** A victim minimizes $\sum_i e^{-y_i f_i} + \lambda \sum_j w_j^2$, with $y = \pm 1$. Derive
+# the slope $r$, and return $\lambda$.
+
+
+# %%
+def steal_exponential(X, y, w, c):
+    ### BEGIN SOLUTION
+    r = -y * np.exp(-y * (X @ w + c))  # the derivative of exp(-y·f) with respect to f
+    a, b = 2 * w, X.T @ r
+    return -(a @ b) / (a @ a)
+    ### END SOLUTION
+
+
+exercises.exponential_loss.check(steal_exponential)
+
+# %% [markdown]
+# **3. Steal the shares too.** Once you have $\lambda$, the hinge's tie tells you how hard each margin record
+# pushes. `Z_margin` has one row $z_i$ for each such record, and `known` is the summed push of those inside.
+# Return the shares.
+
+
+# %%
+def margin_shares(a, known, Z_margin, lam):
+    ### BEGIN SOLUTION
+    # The tie is linear in the shares, with more equations than unknowns.
+    return np.linalg.lstsq(Z_margin.T, lam * a - known)[0]
+    ### END SOLUTION
+
+
+exercises.margin_shares.check(margin_shares)
+
+# %% [markdown]
+# **To discuss.** A service says, "We use the hinge loss because the published attack is less accurate on
+# it." What is wrong with that argument? When would its $\lambda$ really be hidden, and would that matter to a
+# thief who only wants a $\lambda$ that works as well?
+#
+# ## Going further: name the algorithm
+#
+# Take something out of the threat model: the attacker is not told the loss or the penalty. They can try each.
+# With 30 equations and one unknown, a wrong guess cannot make the equations agree, and the residual of
+# lesson 01 shows it. `steal_lambda` is the package's attack on bare weights.
+
+# %%
+import warnings
+
+from privlab.stealing import FarFromOptimumWarning, steal_lambda
+
+named = []
+print(f"{'true ↓   guessed →':18}" + "".join(f"{' '.join(each):>18}" for each in learners))
+for truth in learners:
+    w, c = train(X, y, 3, loss=truth[0], penalty=truth[1])
+    with warnings.catch_warnings(action="ignore", category=FarFromOptimumWarning):  # wrong guesses
+        residuals = [
+            steal_lambda(X, y, w, c, loss=loss, penalty=p).residual for loss, p in learners
+        ]
+    named.append(learners[np.argmin(residuals)])
+    print(f"{' '.join(truth):18}" + "".join(f"{value:18.4f}" for value in residuals))
+
+claim(named == learners, "The smallest residual in each row names the true algorithm.")
+
+# %% [markdown]
+# ## The paper and this lesson
+#
+# | | Wang and Gong (2018) | Here |
+# |---|---|---|
+# | Learners | L1 and L2 logistic regression, and SVMs with both hinge losses | The same four |
+# | Data | Iris, Madelon and Bank | Breast cancer, with standardized features |
+# | Records on the margin | Left out | Projected away, which makes the attack exact or shows that none can be |
+#
+# The repair, the ranges and naming the algorithm by its residual are this course's own derivations.
+
+# %% [markdown] tags=["slide"]
+# ## If you deploy models
+#
+# - Changing the loss changes one line of the attack.
+# - An attack's error is not a defense. Ask whether two secrets would give the same model: only that hides
+#   anything.
+# - Keeping the algorithm secret does not help when there are few to choose from.
+
+# %% [markdown]
+# ## Sources
+#
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
+# - The data: Wolberg, Mangasarian, Street and Street, *Breast Cancer Wisconsin (Diagnostic)*, 1993.
+#
+# **Next:** [03 · Steal from kernels and networks](03_steal_from_kernels_and_networks.ipynb)

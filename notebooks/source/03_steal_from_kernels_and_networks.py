@@ -1,0 +1,359 @@
+# %% [markdown] tags=["slide"]
+# # 03 · Steal from kernels and networks
+#
+# The service has moved on from linear models. It now sells kernel machines and neural networks, and
+# assumes that they are too complicated to give anything away. But both have a linear model inside.
+#
+# By the end of this lesson you can:
+#
+# - read a kernel model as a sum of bumps, and steal its $\lambda$;
+# - steal a network's $\lambda$ from its last layer alone;
+# - say which hyperparameters this attack cannot reach, and why.
+#
+# *About 50 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb) and
+# [02](02_steal_from_classifiers.ipynb). No knowledge of kernels is needed. Symbols are in the
+# [glossary](glossary.md).*
+
+# %% [markdown] tags=["slide"]
+# ## The threat model
+#
+# | The attacker | |
+# |---|---|
+# | **knows** | the training data, the algorithm with its kernel or architecture, and all trained parameters |
+# | **can** | compute on their own machine |
+# | **wants** | the regularization strength $\lambda$ |
+
+# %% [markdown] tags=["slide"]
+# ## A kernel model is a sum of bumps
+#
+# A **kernel** measures how alike two records are. The usual one, called RBF, is a bump that is 1 when they
+# are equal and fades with distance. Its setting `gamma` makes the bump narrower:
+#
+# $$K(x, x') = \exp(-\texttt{gamma}\, \lVert x - x' \rVert^2)$$
+#
+# A kernel model puts one bump on each training record, and learns its height $\alpha_i$, which may be
+# negative. The score of a new record is the sum $f(x) = \sum_i \alpha_i K(x, x_i)$.
+#
+# These **coefficients** $\alpha$ have nothing to do with scikit-learn's `alpha`, which is our $\lambda$.
+
+# %% [markdown] tags=["subslide"]
+# **Kernel ridge** fits the heights with the squared loss, and a penalty that keeps the curve small and smooth.
+# Below it fits 14 patients. First drag `gamma` to see how bumps add up.
+#
+# **Predict.** Which patients get the tallest bumps: those that the curve fits well, or those that it misses?
+
+# %% tags=["subslide"]
+from privlab.explorers import steal_from_kernels_and_networks as explore
+
+explore.bumps()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Those that it misses, and in exact proportion. Each patient pulls the curve toward themselves as if by a
+# spring, and their bump is that pull. The miss divided by the height is the same for every patient, whatever
+# `gamma` is. That ratio is $\lambda$.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## The same tie
+#
+# Put the kernel of every pair of training records into an $n \times n$ matrix $K$. The training scores are
+# then $f = K\alpha$: **a linear model with features $K$ and weights $\alpha$**. The L2 penalty for kernel
+# models is $\alpha^\top K \alpha$. With the slopes $r$ of lesson 02, the two gradients are
+#
+# $$a = 2K\alpha \qquad b = Kr$$
+#
+# For the squared loss $r = 2(f - y)$, so $b + \lambda a = 0$ reads $2K(f - y + \lambda\alpha) = 0$. Kernel ridge
+# solves it by making the bracket zero, which is the line that you saw: $y - f = \lambda\alpha$.
+
+# %% tags=["subslide", "exact"]
+import numpy as np
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import rbf_kernel
+
+from privlab import claim, datasets, lesson_seed
+
+
+def best_lambda(a, b):
+    return -(a @ b) / (a @ a)
+
+
+diabetes = datasets.load("diabetes", standardize=True)
+X, y = diabetes.X, (diabetes.y - diabetes.y.mean()) / diabetes.y.std()
+heights = KernelRidge(alpha=0.37, kernel="rbf", gamma=0.1).fit(X, y).dual_coef_
+
+K = rbf_kernel(X, gamma=0.1)
+stolen = best_lambda(a=2 * K @ heights, b=K @ (2 * (K @ heights - y)))
+print(f"stolen λ = {stolen:.6f}")
+claim(abs(stolen / 0.37 - 1) < 1e-9, "Kernel ridge gives up its λ to nine digits or more.")
+
+# %% [markdown]
+# ### Kernel classifiers
+#
+# Swap the slopes, add an intercept, and the same lines attack kernel logistic regression and the kernel SVM
+# with the squared hinge. With an L1 penalty, $\sum_i |\alpha_i|$, we get $a = \operatorname{sign}(\alpha)$ as
+# for LASSO. The victims tell two similar species of iris apart, from four measurements of 100 flowers.
+
+# %%
+from scipy.special import expit
+
+from privlab.stealing import train
+
+slopes = {
+    "logistic": lambda y, f: -y * expit(-y * f),
+    "squared_hinge": lambda y, f: -2 * y * np.maximum(0, 1 - y * f),
+}
+iris = datasets.load("iris", standardize=True)
+K, species = rbf_kernel(iris.X[50:], gamma=0.25), np.where(iris.y[50:] == 2, 1, -1)
+
+errors = []
+for loss, penalty in [("logistic", "l2"), ("logistic", "l1"), ("squared_hinge", "l2")]:
+    heights, c = train(K, species, 0.2, loss=loss, penalty=penalty, kernel=True)
+    a = 2 * K @ heights if penalty == "l2" else np.sign(heights)
+    b = K @ slopes[loss](species, K @ heights + c)
+    errors.append(abs(best_lambda(a, b) / 0.2 - 1))
+    print(f"kernel {loss:14}{penalty}: relative error {errors[-1]:.0e}")
+print(f"just guess 1: relative error {abs(1 / 0.2 - 1):.0f}")
+claim(max(errors) < 1e-4, "All three give up their λ to four digits or more.")
+
+# %% [markdown] tags=["slide"]
+# ### The kernel SVM prints its secret
+#
+# With the hinge loss, the solver again makes the bracket zero: $r + 2\lambda\alpha = 0$. A record's coefficient
+# is its push divided by $2\lambda$. In lesson 02, records inside the margin pushed with strength exactly 1, and
+# no record pushed harder.
+#
+# **Predict.** What will the sorted values of $|\alpha|$ look like? What if the classes are so far apart that no
+# record is inside the margin? Try the well-separated species with a small $\lambda$.
+
+# %% tags=["subslide"]
+explore.ceiling()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# A plateau at $1/(2\lambda)$, which is scikit-learn's `C`. The attacker does not even need the data: the largest
+# entry of `abs(model.dual_coef_)` is the secret. The coefficients below the plateau belong to records on the
+# margin, so the shares that lesson 02 had to work around are published here.
+#
+# With nobody inside the margin, nothing touches the ceiling. Raising it changes nothing, so every smaller
+# $\lambda$ gives the same model, and the attacker gets only a bound.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## A network ends in a linear model
+#
+# A three-layer network turns the features into **hidden** values $H$, one row for each record, and then
+# applies a linear model to those. Training penalizes the squares of the weights in both layers.
+
+# %% tags=["fragment"]
+explore.network_diagram()
+
+# %% [markdown] tags=["subslide"]
+# A network's objective has many local minima, and nobody can say which one training will find. That does not
+# matter. At *any* of them the gradient is zero for every weight, so we may choose the easiest weights to
+# differentiate. For the output weights $w$,
+#
+# $$a = 2w \qquad b = H^\top r$$
+#
+# The attacker gets $H$ by running the network on the training data.
+
+
+# %% tags=["subslide"]
+def steal_network(network, X, y, slope):
+    (W1, w), (c1, c) = network.coefs_, network.intercepts_
+    H, w = np.tanh(X @ W1 + c1), w.ravel()
+    return best_lambda(a=2 * w, b=H.T @ slope(y, H @ w + c))
+
+
+# %% [markdown]
+# We attack one network for regression and one for classification. Both use L-BFGS, an optimizer that gets very
+# close to a minimum on small problems. scikit-learn's `alpha` is $\lambda$ for the first and $2\lambda$ for the
+# second.
+
+# %%
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+
+from privlab.stealing import steal_hyperparameters
+
+settings = dict(hidden_layer_sizes=10, activation="tanh", random_state=lesson_seed())
+tight = dict(solver="lbfgs", tol=1e-10, max_iter=10_000)
+cancer = datasets.load("breast_cancer", standardize=True)
+
+regressor = MLPRegressor(alpha=4, **settings, **tight).fit(X, y)
+classifier = MLPClassifier(alpha=4, **settings, **tight).fit(cancer.X, cancer.y)
+
+stolen = [
+    steal_network(regressor, X, y, slope=lambda y, f: 2 * (f - y)),
+    2 * steal_network(classifier, cancer.X, 2 * cancer.y - 1, slopes["logistic"]),
+]
+print(
+    f"The secret alpha is 4. Stolen: {stolen[0]:.3f} (regression), {stolen[1]:.3f} (classification)"
+)
+claim(np.allclose(stolen, 4, rtol=0.01), "Both networks give up alpha to within 1%.")
+package = steal_hyperparameters(regressor, X, y).params["alpha"]
+claim(np.isclose(package, stolen[0]), "The package's attack agrees with ours.")
+
+# %% [markdown] tags=["slide"]
+# ## Break it: stop training early
+#
+# Real networks are rarely trained to a minimum. Most use Adam, which takes many small steps, and are stopped
+# when they predict well enough. scikit-learn's default is 200 passes over the data.
+#
+# **Predict.** Will the attack work after 200 steps of Adam? If not, could the attacker tell?
+
+# %% tags=["subslide"]
+explore.training_time()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# It does not work, or only roughly. The loss is still pulling the weights somewhere, and the attack mistakes that
+# unfinished pull for the penalty's. L-BFGS gets close enough within a few hundred steps.
+#
+# The attacker can tell, because the dots do not lie on a line. `steal_hyperparameters` warns when that happens.
+# ReLU networks are harder too: L-BFGS stalls at their kinks, short of a minimum.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## What the attack cannot get
+#
+# The attack reads the condition that holds at the *end* of training. It can find only what appears in that
+# condition.
+#
+# | Hyperparameter | Why not |
+# |---|---|
+# | Architecture | It is an input to the attack. Whoever has the weights can see it anyway |
+# | Learning rate, batch size | They shape the road to the minimum, and are not in the objective |
+# | Dropout rate | It changes the loss at random in each step, so the $b$ that we compute is the wrong one |
+# | $\lambda$, if training stopped early | The gradient is not yet zero |
+
+# %% [markdown]
+# Two experiments on a linear model make this concrete. First, gradient descent on ridge with two learning rates:
+
+
+# %% tags=["exact"]
+def descend(learning_rate, lam=50):
+    w = np.zeros(X.shape[1])
+    for _ in range(10_000):
+        w -= learning_rate * (2 * X.T @ (X @ w - y) + 2 * lam * w)
+    return w
+
+
+claim(
+    np.allclose(descend(4e-4), descend(4e-5)),
+    "Learning rates ten times apart give the same weights.",
+)
+
+# %% [markdown]
+# Second, **dropout**, which zeroes each input at random during training and scales up the rest. We imitate it by
+# training on 200 randomly damaged copies of the data.
+
+# %%
+rate, copies = 0.2, 200
+kept = np.random.default_rng(lesson_seed()).uniform(size=(copies * len(X), X.shape[1])) > rate
+damaged = np.tile(X, (copies, 1)) * kept / (1 - rate)
+w, c = train(damaged, np.tile(y, copies), lam=copies * 50)  # λ = 50 for each copy
+
+stolen = best_lambda(2 * w, 2 * X.T @ (X @ w + c - y))
+blend = 50 + len(X) * rate / (1 - rate)
+print(f"true λ: 50    stolen: {stolen:.0f}    50 + n·rate/(1 − rate): {blend:.0f}")
+claim(abs(stolen / blend - 1) < 0.1, "The attack returns a blend of λ and the dropout rate.")
+
+# %% [markdown]
+# On standardized features, dropout acts on average like a second ridge penalty. The attack finds the total, and
+# cannot split it.
+#
+# ## Exercises
+#
+# You may call the functions above. For a hint, replace `.check(...)` with `.hint()`. There are also
+# [worked solutions](solutions/03_steal_from_kernels_and_networks.ipynb).
+#
+# **1. Without the data.** Return $\lambda$ from nothing but the coefficients of a kernel SVM with the hinge loss. Its
+# classes overlap.
+
+# %%
+from privlab.exercises import steal_from_kernels_and_networks as exercises
+
+
+def steal_svm(heights):
+    ### BEGIN SOLUTION
+    return 1 / (2 * np.abs(heights).max())
+    ### END SOLUTION
+
+
+exercises.svm_lambda.check(steal_svm)
+
+# %% [markdown]
+# **2. Go deeper.** A classifier has *two* hidden tanh layers, whose matrices and intercepts are in the lists `weights`
+# and `intercepts`. Its output layer is `w`, `c`. The loss is logistic, and $y = \pm 1$. Return $\lambda$.
+
+
+# %%
+def steal_deep(X, y, weights, intercepts, w, c):
+    ### BEGIN SOLUTION
+    # Depth changes only how H is computed.
+    H = X
+    for matrix, intercept in zip(weights, intercepts, strict=True):
+        H = np.tanh(H @ matrix + intercept)
+    return best_lambda(a=2 * w, b=H.T @ slopes["logistic"](y, H @ w + c))
+    ### END SOLUTION
+
+
+exercises.two_hidden_layers.check(steal_deep)
+
+# %% [markdown]
+# **3. Steal the kernel too.** A kernel ridge victim hides both `gamma` and $\lambda$. You know that `gamma` is one of
+# `candidates`. Return the pair `(gamma, lam)`. What is true of the $n$ equations only when $K$ is right?
+
+
+# %%
+def steal_gamma(X, y, heights, candidates):
+    ### BEGIN SOLUTION
+    # Every gamma gives some λ, but only the right one makes y − f = λα hold for all records.
+    fits = []
+    for gamma in candidates:
+        miss = y - rbf_kernel(X, gamma=gamma) @ heights
+        lam = (heights @ miss) / (heights @ heights)
+        fits.append((np.linalg.norm(miss - lam * heights), gamma, lam))
+    return min(fits)[1:]
+    ### END SOLUTION
+
+
+exercises.kernel_width.check(steal_gamma)
+
+# %% [markdown]
+# **To discuss.** To predict, a kernel model needs the training records that its bumps sit on, so they ship inside it.
+# And $y = f + \lambda\alpha$. What does a published `KernelRidge` reveal about the patients, and how does that compare
+# with losing $\lambda$?
+#
+# ## The paper and this lesson
+#
+# | | Wang and Gong (2018) | Here |
+# |---|---|---|
+# | Kernel learners | Ridge, logistic with L1 and L2, and SVMs with both losses | The same. The form of the L1 model is our choice |
+# | Networks | Three layers, attacked through the output weights | The same, with ten tanh units and L-BFGS |
+# | Scope | Hyperparameters that weigh the terms of the objective | The same, with experiments on what lies outside |
+#
+# Reading `C` off the ceiling, and the experiments on early stopping and dropout, are this course's additions.
+
+# %% [markdown] tags=["slide"]
+# ## If you deploy models
+#
+# - Nonlinearity is no protection. One well-trained linear layer is enough to leak $\lambda$.
+# - An SVM's coefficients reveal `C` even to someone without the data.
+# - A network that is stopped early resists this attack. That is an accident, and promises nothing about other attacks.
+
+# %% [markdown]
+# ## Sources
+#
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
+# - Dropout as a penalty: Wager, Wang and Liang, [Dropout Training as Adaptive Regularization](https://arxiv.org/abs/1307.1493), NeurIPS 2013.
+# - Iris: Fisher (1936), measured by Anderson. Diabetes: Efron, Hastie, Johnstone and Tibshirani (2004). Breast cancer:
+#   Wolberg, Mangasarian, Street and Street (1993).
+#
+# **Next:** [04 · Train, steal, retrain](04_train_steal_retrain.ipynb)

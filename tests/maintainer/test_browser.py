@@ -1,0 +1,70 @@
+"""The lessons in real JupyterLab."""
+
+from urllib.parse import urlparse
+
+import pytest
+from playwright.sync_api import expect
+
+from privlab._saving import WIDGET_VIEW
+from tools.browser import running_lab
+from tools.editions import sources
+
+expect.set_options(timeout=30_000)
+STILLS = ".jp-RenderedImage img"
+LIVE = ".widget-vbox:has(img.widget-image)"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+def test_the_server_is_private_and_opens_on_the_first_lesson(lab):
+    assert urlparse(lab.url).hostname in ("localhost", "127.0.0.1") and lab.token
+    assert lab.page.request.get(f"{lab.url}api/contents").status == 403
+    lab.page.goto(f"{lab.url}?token={lab.token}")
+    expect(lab.page.get_by_role("heading", name="00 · Start here")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", [f"{source.stem}.ipynb" for source in sources()])
+def test_run_drag_save_and_reopen(lab, name):
+    page = lab.page
+    lab.open(name)
+    expect(page.locator(STILLS).first).to_be_attached()
+    pictures = page.locator(STILLS).count()
+
+    lab.run_all()
+    expect(page.locator(f"{STILLS}, {LIVE}")).to_have_count(pictures)
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    expect(page.locator("mjx-merror, .widget-hprogress")).to_have_count(0)
+    assert page.locator(LIVE).count()
+    for explorer in page.locator(LIVE).all():
+        picture, readout = explorer.locator("img"), explorer.get_by_role("status")
+        before = picture.get_attribute("src"), readout.inner_text()
+        explorer.get_by_role("slider").last.press("End")
+        if readout.inner_text() == before[1]:  # it may have started at that end
+            explorer.get_by_role("slider").last.press("ArrowLeft")
+        expect(picture).not_to_have_attribute("src", before[0])
+        expect(readout).not_to_have_text(before[1])
+        for label in explorer.locator(".widget-label:visible, .widget-readout, button").all():
+            assert label.evaluate("e => e.scrollWidth <= e.clientWidth + 1"), label.inner_text()
+
+    stored = (lab.folder / name).read_bytes()
+    lab.command("docmanager:save")
+    saved = (lab.folder / name).read_bytes()
+    assert saved != stored and WIDGET_VIEW.encode() not in saved
+    lab.command("kernelmenu:shutdown")
+    lab.open(name)
+    expect(page.locator(STILLS)).to_have_count(pictures)
+    expect(page.get_by_text("Error displaying widget")).to_have_count(0)
+
+
+def test_a_lesson_plays_as_slides(lab):
+    lab.open("01_steal_a_hyperparameter.ipynb")
+    lab.page.get_by_role("heading", name="01 · Steal").click()
+    lab.command("deck:start")
+    threat_model = lab.page.get_by_role("heading", name="The threat model")
+    expect(threat_model).not_to_be_in_viewport()
+    lab.command("deck:forward")
+    expect(threat_model).to_be_in_viewport()

@@ -1,0 +1,37 @@
+import subprocess
+import sys
+from importlib import metadata
+
+import pytest
+
+from privlab import check_environment, claim, lesson_seed
+
+
+def test_a_false_claim_raises_under_the_tests_and_explains_itself_otherwise(monkeypatch, capsys):
+    with pytest.raises(AssertionError, match="Pigs fly"):
+        claim(False, "Pigs fly.")
+    monkeypatch.delenv("PRIVLAB_STRICT")
+    claim(False, "Pigs fly.")
+    assert "✗ Not true in this run: Pigs fly." in capsys.readouterr().out
+
+
+def test_a_bad_seed_is_named(monkeypatch):
+    monkeypatch.setenv("PRIVLAB_SEED", "-1")
+    with pytest.raises(ValueError, match="PRIVLAB_SEED"):
+        lesson_seed()
+
+
+def test_an_old_library_is_named_with_its_fix(monkeypatch):
+    real = metadata.version
+    monkeypatch.setattr(metadata, "version", lambda name: "1.2" if "learn" in name else real(name))
+    with pytest.raises(RuntimeError, match='found 1.2.\n.*%pip install "scikit-learn>='):
+        check_environment()
+
+
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [("privlab", "numpy"), ("privlab.stealing", "matplotlib"), ("privlab.stealing", "ipywidgets")],
+)
+def test_imports_stay_light(module, heavy):
+    probe = f"import sys, {module}; sys.exit({heavy!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", probe]).returncode == 0

@@ -1,0 +1,109 @@
+"""Every check, against its lesson's worked solution and against wrong answers."""
+
+import ast
+import json
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+
+from privlab._workspace import course_folder
+from privlab.exercises._checker import BLANK
+from tools.catalog import all_exercises
+
+EXERCISES = all_exercises()
+each_exercise = pytest.mark.parametrize("name", EXERCISES)
+
+
+@cache
+def definitions(lesson):
+    """A solution notebook's code, and its imports and functions without running the rest."""
+    (path,) = course_folder().glob(f"solutions/??_{lesson}.ipynb")
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    kept = [
+        node
+        for node in ast.parse(code).body
+        if isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef)
+        or ast.unparse(node).startswith("slopes =")
+    ]
+    namespace = {}
+    exec(compile(ast.Module(kept, []), path.name, "exec"), namespace)
+    return code, namespace
+
+
+def solution(name):
+    lesson, exercise = name.split(".")
+    code, namespace = definitions(lesson)
+    return namespace[re.search(rf"exercises\.{exercise}\.check\((\w+)\)", code)[1]]
+
+
+@each_exercise
+def test_the_solution_passes_on_many_problems(name, monkeypatch, capsys):
+    for seed in range(15):
+        monkeypatch.setenv("PRIVLAB_SEED", str(seed))
+        EXERCISES[name].check(solution(name))
+    assert capsys.readouterr().out.count("✓") == 15
+
+
+@each_exercise
+def test_wrong_answers_fail(name):
+    exercise, right = EXERCISES[name], solution(name)
+    first_answer = exercise.make_case(np.random.default_rng(0)).answer
+    wrong = {
+        "sign is flipped|never negative": lambda *given: -np.asarray(right(*given)),
+        "factor of 2|half a step": lambda *given: 2 * np.asarray(right(*given)),
+        "Expected .* but got": lambda *given: 1.01 * np.asarray(right(*given)),
+        "Expected": lambda *given: first_answer,
+        "returned nothing": lambda *given: None,
+        "got str": lambda *given: "text",
+        "got shape": lambda *given: np.ones((2, 2)),
+        "ZeroDivisionError": lambda *given: 1 / 0,
+    }
+    for words, function in wrong.items():
+        with pytest.raises(AssertionError, match=words):
+            exercise.check(function)
+
+
+@pytest.mark.parametrize(
+    ("name", "slip", "words"),
+    [
+        ("start_here.relative_error", lambda guess, truth: abs(guess - truth), "absolute error"),
+        ("train_steal_retrain.m3_bill", lambda n, m, p: 29 * m + p + n, "intercept"),
+        ("rounding_defense.worst_shift", lambda x, k: abs(x).sum() / 2 / 10**k, "intercept"),
+        ("steal_a_hyperparameter.lambda_max", lambda X, y: 2 * abs(X.T @ y).max(), "mean of y"),
+        ("steal_from_kernels_and_networks.svm_lambda", lambda a: abs(a).max(), "ceiling itself"),
+    ],
+)
+def test_usual_slips_are_named(name, slip, words):
+    with pytest.raises(AssertionError, match=words):
+        EXERCISES[name].check(slip)
+
+
+def unfinished(*message):
+    def function(*_given):
+        raise NotImplementedError(*message)
+
+    return function
+
+
+def test_only_the_learners_blank_may_be_left_under_the_tests(capsys):
+    exercise = EXERCISES["start_here.relative_error"]
+    exercise.check(unfinished(BLANK))
+    assert "Not attempted yet" in capsys.readouterr().out
+    with pytest.raises(NotImplementedError):
+        exercise.check(unfinished())
+
+
+def test_a_learner_gets_words_and_hints_but_no_exception(monkeypatch, capsys):
+    monkeypatch.delenv("PRIVLAB_STRICT")
+    exercise = EXERCISES["start_here.relative_error"]
+    exercise.check(lambda estimate, truth: 7)
+    exercise.hint()
+    first = capsys.readouterr().out
+    exercise.hint()
+    assert "✗ Expected" in first and "Hint 1" in first and "Hint 2" not in first
+    assert "Hint 2" in capsys.readouterr().out
+    with pytest.raises(TypeError, match="without calling it"):
+        exercise.check(0.2)

@@ -1,0 +1,84 @@
+"""Start `privlab lab` and drive it in Chromium, as a learner would."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_SETTINGS = {
+    # Draw every cell, not just those in view, and fetch no news.
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@dataclass(frozen=True)
+class Lab:
+    page: Page
+    folder: Path
+    url: str
+    token: str
+
+    def open(self, name: str) -> None:
+        self.page.goto(f"{self.url}lab/tree/{name}?reset&token={self.token}")
+        self.page.get_by_text("| Idle").wait_for()
+
+    def command(self, name: str) -> None:
+        self.page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => 0)", name)
+
+    def run_all(self) -> None:
+        self.command("notebook:run-all-cells")
+        expect(self.page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=300_000)
+
+
+@contextmanager
+def running_lab(scratch: Path) -> Iterator[Lab]:
+    """A server with its own settings and lessons under `scratch`, and a page that shows it."""
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        raise FileNotFoundError("the browser tests need chromium or google-chrome on the PATH")
+    for name, values in _SETTINGS.items():
+        path = scratch / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    folder = scratch / "my lessons"
+    environment = os.environ | {
+        "JUPYTER_CONFIG_DIR": str(scratch / "config"),
+        "JUPYTER_DATA_DIR": str(scratch / "data"),
+        "JUPYTER_RUNTIME_DIR": str(scratch / "runtime"),
+    }
+    command = [sys.executable, "-m", "privlab", "lab", str(folder), "--no-browser"]
+    with (scratch / "server.log").open("w") as log:
+        server = subprocess.Popen(
+            [*command, "--expose-app-in-browser"], env=environment, stdout=log, stderr=log
+        )
+    try:
+        url, token = _wait_for(server, scratch)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
+            page = browser.new_page(viewport={"width": 1400, "height": 900})
+            page.set_default_timeout(90_000)
+            page.on("dialog", lambda dialog: dialog.accept())
+            yield Lab(page, folder, url, token)
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def _wait_for(server: subprocess.Popen, scratch: Path) -> tuple[str, str]:
+    log, deadline = scratch / "server.log", time.monotonic() + 120
+    while "is running at" not in log.read_text():
+        if server.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+        time.sleep(0.2)
+    details = json.loads(next(scratch.glob("runtime/jpserver-*.json")).read_text())
+    return details["url"], details["token"]
