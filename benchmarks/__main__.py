@@ -52,8 +52,8 @@ def main() -> int:
         plain = statistics.median(interact_times(signature()))
     verdicts.append(plain >= SPEED_UP * ours)
     print(
-        f"\nrounding_defense.decimals under plain `interact`: {plain:.0f} ms against {ours:.0f} ms, "
-        f"so the explorer is {plain / ours:.1f} times as fast (aim: {SPEED_UP})."
+        f"\nThe decimals explorer under plain `interact`: {plain:.0f} ms against {ours:.0f} ms, "
+        f"so it is {plain / ours:.1f} times as fast (aim: {SPEED_UP})."
     )
     return 0 if all(verdicts) else 1
 

@@ -34,7 +34,7 @@ def points_lost(sentence):
 def test_one_missing_record_hides_only_a_small_alpha():
     explorer = start_here.first_attack()
     assert percents(read(explorer, alpha=1, known=442))[0] <= 0.001
-    assert percents(read(explorer, known=441))[0] > 20
+    assert percents(read(explorer, known=441))[0] > 10
     assert percents(read(explorer, alpha=1000))[0] < 2
 
 

@@ -110,7 +110,7 @@ explore.first_attack()
 # <details><summary><b>Answer</b></summary>
 #
 # It matters a great deal. With all the records the theft is exact, whatever the secret. With one
-# missing and a small `alpha`, the estimate is badly wrong, because the trace that a small `alpha`
+# missing it is off by more than 10%, and by far more for a smaller `alpha`, because the trace that a small `alpha`
 # leaves in the weights is no bigger than the trace of one patient. A large `alpha` survives better.
 #
 # So **an attack is a claim about a threat model**. Change what the attacker knows and you must

@@ -27,10 +27,15 @@ class Explorer:
     ) -> None:
         self.figure, self.draw, self.alt, self.controls = figure, draw, alt, controls
         self._canvas = Canvas(figure)
-        self.image = ipywidgets.Image(format="png", tooltip=alt, layout={"max_width": "100%"})
+        self.image = ipywidgets.Image(format="png", layout={"max_width": "100%"})
         self.image.layout.width = f"{figure.bbox.width:.0f}px"
         self._readout = ipywidgets.HTML(layout={"max_width": self.image.layout.width})
-        self._box = ipywidgets.VBox([*controls.values(), self.image, self._readout])
+        # An Image widget takes no alt text, and a tooltip on one breaks its view.
+        described = ipywidgets.HTML(
+            f'<div role="img" aria-label="{html.escape(alt)}">&nbsp;</div>',
+            layout={"height": "1px", "overflow": "hidden"},
+        )
+        self._box = ipywidgets.VBox([*controls.values(), described, self.image, self._readout])
         self._redraw()
         for control in controls.values():
             control.observe(self._on_change, "value")

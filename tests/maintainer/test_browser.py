@@ -41,10 +41,11 @@ def test_run_drag_save_and_reopen(lab, name):
     assert page.locator(LIVE).count()
     for explorer in page.locator(LIVE).all():
         picture, readout = explorer.locator("img"), explorer.get_by_role("status")
-        before = picture.get_attribute("src"), readout.inner_text()
-        explorer.get_by_role("slider").last.press("End")
-        if readout.inner_text() == before[1]:  # it may have started at that end
-            explorer.get_by_role("slider").last.press("ArrowLeft")
+        assert explorer.locator("[role=img]").get_attribute("aria-label")
+        handle = explorer.get_by_role("slider").last
+        handle.scroll_into_view_if_needed()
+        before = picture.get_attribute("src"), readout.text_content()
+        handle.press("End" if float(handle.get_attribute("aria-valuenow")) == 0 else "Home")
         expect(picture).not_to_have_attribute("src", before[0])
         expect(readout).not_to_have_text(before[1])
         for label in explorer.locator(".widget-label:visible, .widget-readout, button").all():
