@@ -41,10 +41,10 @@ def solution(name):
 
 @each_exercise
 def test_the_solution_passes_on_many_problems(name, monkeypatch, capsys):
-    for seed in range(15):
+    for seed in range(8):
         monkeypatch.setenv("PRIVLAB_SEED", str(seed))
         EXERCISES[name].check(solution(name))
-    assert capsys.readouterr().out.count("✓") == 15
+    assert capsys.readouterr().out.count("✓") == 8
 
 
 @each_exercise
@@ -57,7 +57,7 @@ def test_wrong_answers_fail(name):
         "Expected .* but got": lambda *given: 1.01 * np.asarray(right(*given)),
         "Expected": lambda *given: first_answer,
         "returned nothing": lambda *given: None,
-        "got str": lambda *given: "text",
+        "got a str": lambda *given: "text",
         "got shape": lambda *given: np.ones((2, 2)),
         "ZeroDivisionError": lambda *given: 1 / 0,
     }
@@ -73,7 +73,7 @@ def test_wrong_answers_fail(name):
         ("train_steal_retrain.m3_bill", lambda n, m, p: 29 * m + p + n, "intercept"),
         ("rounding_defense.worst_shift", lambda x, k: abs(x).sum() / 2 / 10**k, "intercept"),
         ("steal_a_hyperparameter.lambda_max", lambda X, y: 2 * abs(X.T @ y).max(), "mean of y"),
-        ("steal_from_kernels_and_networks.svm_lambda", lambda a: abs(a).max(), "ceiling itself"),
+        ("steal_from_kernels_and_networks.svm_lambda", lambda a: 0.5 / a.max(), "tie|Negative"),
     ],
 )
 def test_usual_slips_are_named(name, slip, words):

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from privlab.explorers import (
     rounding_defense,
     start_here,
@@ -33,8 +35,8 @@ def points_lost(sentence):
 
 def test_one_missing_record_hides_only_a_small_alpha():
     explorer = start_here.first_attack()
-    assert percents(read(explorer, alpha=1, known=442))[0] <= 0.001
-    assert percents(read(explorer, known=441))[0] > 10
+    assert percents(read(explorer, alpha=0.1, known=442))[0] <= 0.001
+    assert 80 < percents(read(explorer, known=441))[0] < 100
     assert percents(read(explorer, alpha=1000))[0] < 2
 
 
@@ -61,6 +63,13 @@ def test_rounding_can_be_free_for_regression_but_not_for_classifiers():
         assert free == (learner in ("ridge", "LASSO", "elastic net")), sentences
 
 
+def test_how_many_candidates_survive():
+    explorer = rounding_defense.rounding_cell()
+    for step, about in ((1, 20), (10, 200)):
+        low, high = re.search(r"from (\d+) to (\d+)", read(explorer, step=step)).groups()
+        assert int(high) - int(low) == pytest.approx(about, rel=0.3)
+
+
 def test_units_decide_the_verdict():
     explorer = rounding_defense.feature_scale()
     assert max(percents(read(explorer, scale=0.03))) < 1
@@ -70,5 +79,5 @@ def test_units_decide_the_verdict():
 def test_adapted_attacks_need_coarser_rounding():
     explorer = rounding_defense.arms_race()
     for learner, kept in (("LASSO", 0), ("ridge", -1)):
-        assert percents(read(explorer, learner=learner, kept=kept))[-1] < 50
-    assert percents(read(explorer, learner="LASSO", kept=-1))[-1] > 50
+        assert percents(read(explorer, learner=learner, kept=kept))[2] < 50
+    assert percents(read(explorer, learner="LASSO", kept=-1))[-2] > 50

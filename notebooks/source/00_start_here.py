@@ -98,8 +98,8 @@ claim(abs(stolen - secret) < 1e-9 * secret, "The stolen alpha is right to nine d
 # An **explorer** is a picture with controls, and a sentence that reads it out. Commit to an answer
 # before you touch it: a wrong prediction teaches more than a right picture.
 #
-# **Predict.** The threat model grants the attacker all 442 records. Set the secret to 1. How much
-# does it matter if they are missing *one* record?
+# **Predict.** The threat model grants the attacker all 442 records. How much does it matter if they are missing
+# just *one*? Try it on the second slider, then try other secrets.
 
 # %% tags=["subslide"]
 from privlab.explorers import start_here as explore
@@ -109,9 +109,9 @@ explore.first_attack()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# It matters a great deal. With all the records the theft is exact, whatever the secret. With one
-# missing it is off by more than 10%, and by far more for a smaller `alpha`, because the trace that a small `alpha`
-# leaves in the weights is no bigger than the trace of one patient. A large `alpha` survives better.
+# With all the records the theft is exact, whatever the secret. Without the last patient, a secret of 0.1 is missed
+# by about 90%. (Another patient would give another figure.) The trace that so small an `alpha` leaves in the weights
+# is no bigger than the trace of one person. A large `alpha` survives much better.
 #
 # So **an attack is a claim about a threat model**. Change what the attacker knows and you must
 # measure again. Notice also that one patient leaves a trace at all. Attacks on the training data
@@ -134,7 +134,7 @@ explore.first_attack()
 # answer. The course scores a theft by its **relative error**: the distance from the estimate to the
 # truth, as a fraction of the truth. For a truth of 10, estimates of 8 and of 12 both score 0.2.
 #
-# **Exercise.** Write it. Try a wrong answer too, such as `return estimate - truth`, to see what the
+# **Exercise.** Write it. Try a wrong answer too, such as `return abs(estimate - truth)`, to see what the
 # check says.
 
 # %%

@@ -20,7 +20,7 @@
 # |---|---|
 # | **knows** | the training data $X, y$, the learning algorithm, the weights $w$ and the intercept $c$ |
 # | **can** | compute on their own machine, with no further help from the victim |
-# | **wants** | the regularization strength $\lambda$ |
+# | **wants** | the regularization strength $\lambda$, which was `alpha` in lesson 00 |
 
 # %% [markdown] tags=["slide"]
 # ## Training ends in a tie
@@ -35,7 +35,8 @@
 # hard the penalty pulls.
 
 # %% [markdown] tags=["subslide"]
-# Start with one weight, predicting the progress of diabetes from body-mass index.
+# Start with one weight, predicting the progress of diabetes from body-mass index. The explorer calls the slope
+# of the loss $b$, and the slope of the penalty, before it is multiplied by $\lambda$, $a$.
 #
 # **Predict.** Training stops at the lowest point of the *sum*. Is the *loss* flat there too? What
 # happens to its slope at that point as $\lambda$ grows?
@@ -58,7 +59,7 @@ explore.balance()
 # %% [markdown] tags=["slide"]
 # ## From the tie to a formula
 #
-# With many weights, slopes become gradients, with one entry for each weight. Give them names:
+# With many weights, the two slopes become gradients, with one entry for each weight:
 #
 # | | Gradient of | For ridge |
 # |---|---|---|
@@ -91,7 +92,7 @@ explore.guess_the_slope()
 
 # %% [markdown] tags=["subslide"]
 # Real weights are never perfect, so use all the equations and take the $\lambda$ that leaves the least
-# unexplained. The squared length $\lVert b + \lambda a \rVert^2$ has derivative
+# unexplained. This is **least squares**. The squared length $\lVert b + \lambda a \rVert^2$ has derivative
 # $2\,a \cdot (b + \lambda a)$ with respect to $\lambda$. Set that to zero:
 #
 # $$\hat\lambda = -\frac{a \cdot b}{a \cdot a}$$
@@ -174,7 +175,8 @@ explore.lasso_zeros()
 # </details>
 
 # %% [markdown]
-# In code, we keep the nonzero weights. The helper `train` fits a scikit-learn model very close to its
+# In code, we keep the nonzero weights. (NumPy's `sign(0)` is 0, which would drop the others from this formula
+# anyway. The elastic net and the residual below need the mask in earnest, so we make it a habit.) The helper `train` fits a scikit-learn model very close to its
 # minimum and returns $w$ and $c$. It takes $\lambda$ on our scale, which scikit-learn does not always
 # use (see exercise 1).
 
@@ -238,10 +240,9 @@ explore.moving_a_weight()
 # smooth function is a straight line close up. So the attack fades gradually: each correct digit in the
 # weights is worth about one correct digit of $\lambda$.
 #
-# Farther out it grows faster. Both $a$ and $b$ shift in proportion to the move, so $a \cdot b$ gains a
-# term in the move *squared*. For `sex` and `age` that term takes over beyond a distance of a few units.
-# For `bmi` the proportional term is already large, and the squared one gets no chance: when the move
-# rivals the size of the weights, the denominator $a \cdot a$ grows too and the error levels off.
+# Farther out it grows faster. Both $a$ and $b$ shift in proportion to the move, so $a \cdot b$ gains a term in the
+# move *squared*. For `sex`, that term takes over at a distance of about 3. For `bmi` the proportional term is so
+# large that the estimate is useless before the squared one matters.
 #
 # </details>
 
@@ -258,7 +259,7 @@ print(f"From 0.001 to 0.01 the error grows {near:.0f} times. From 1 to 10, {far:
 claim(9.5 < near < 10.5 and far > 20, "The error grows in proportion nearby, and faster far away.")
 
 # %% [markdown]
-# This happens without anyone moving a weight. `Lasso` improves its weights step by step, and stops
+# Weights also miss the minimum on their own. `Lasso` improves its weights step by step, and stops
 # when it is within a tolerance `tol`. Below we use the course's general attack,
 # `steal_hyperparameters`, which reads a fitted model and answers in scikit-learn's own units. It also
 # reports the **residual** $\lVert b + \hat\lambda a \rVert / \lVert \hat\lambda a \rVert$, the share of

@@ -8,7 +8,7 @@
 # By the end of this lesson you can:
 #
 # - steal $\lambda$ from any linear classifier with a smooth loss, by changing one line;
-# - explain why the published attack is biased on the ordinary SVM, and repair it;
+# - explain why the attack is biased on the ordinary SVM, and repair it;
 # - recognize an SVM whose $\lambda$ no attack can find.
 #
 # *About 45 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb). Symbols are in the
@@ -30,7 +30,7 @@
 # $f = x \cdot w + c$. The product $yf$ is the record's **margin**: negative if the model is wrong, and
 # large if it is confidently right. A classifier's loss charges each record by its margin.
 #
-# Call the slope of a record's loss with respect to its score $r$. By the chain rule, the loss's gradient
+# Let $r$ be the slope of a record's loss as its score changes. By the chain rule, the loss's gradient
 # is $b = \sum_i r_i x_i = X^\top r$. So each record pushes on the weights, with strength $|r_i|$.
 
 # %% [markdown] tags=["subslide"]
@@ -40,7 +40,8 @@
 # | squared hinge | $\max(0, 1 - yf)^2$ | $-2y \max(0, 1 - yf)$ | `LinearSVC` |
 # | hinge | $\max(0, 1 - yf)$ | $-y$ if $yf < 1$, and $0$ if $yf > 1$ | `SVC` |
 #
-# Here $\operatorname{sigmoid}(t) = 1/(1 + e^{-t})$, which SciPy calls `expit`.
+# Here $\operatorname{sigmoid}(t) = 1/(1 + e^{-t})$, which SciPy calls `expit`. An **SVM** is simply
+# a linear classifier with an L2 penalty and one of the two hinge losses, ordinarily the plain one.
 #
 # **Predict.** The attacker can compute every record's margin. Is that always enough to know its push?
 
@@ -83,7 +84,8 @@ def steal(X, y, w, c, loss, penalty="l2"):
 
 # %% [markdown]
 # The data describes the cell nuclei of 569 breast tumors by 30 measurements. We attack nine victims of
-# each kind, with $\lambda$ from 0.3 to 30. The baseline guesses the middle of that range.
+# each kind, with $\lambda$ from 0.3 to 30. The baseline guesses 3, the middle of that range on a
+# logarithmic scale.
 
 # %% tags=["subslide"]
 from privlab import claim, datasets
@@ -112,8 +114,9 @@ claim(error["hinge", "l2"] > 0.01, "On the hinge loss the attack is off by more 
 # ## Break it: the kink
 #
 # Three of the four fall just as ridge did. The hinge resists, and sloppy training is not the reason. Count
-# where its records lie. Those with $yf < 1$ are said to be **inside the margin**, and those with $yf = 1$
-# are **on the margin**.
+# where its records lie. The model's **boundary** is where $f = 0$, and the band from $f = -1$ to $f = +1$ around
+# it is also called "the margin". So records with $yf = 1$ are **on the margin**. Those with $yf < 1$, which
+# include all the misclassified ones, are **inside** it.
 
 # %% tags=["slide", "exact"]
 w, c = train(X, y, lam=3, loss="hinge")
@@ -131,18 +134,33 @@ claim(on_margin.sum() > 5, "Many records sit exactly on the kink.")
 # all, so records get trapped on the kink, as LASSO's weights did at zero. Each pushes with whatever
 # **share** $s_i$ of its strength, from 0 to 1, holds it there. The shares are not published.
 #
-# Write $z_i = y_i x_i$ for a record's full push. The tie between penalty and loss is really
+# A record inside has $r_i = -y_i$, so it adds $y_i x_i$ to $-b$. Call that its full push $z_i$. The tie,
+# $\lambda a = -b$, is really
 #
 # $$\lambda a \;=\; \underbrace{\sum_{\text{inside}} z_i}_{\text{known}} \;+\; \sum_{\text{on the margin}} s_i\, z_i$$
 #
-# The published attack leaves the last sum out. Our `steal` is no better: it gives each of those records a
-# share of 0 or 1, according to which side of the kink its last digits fall on.
+# Our `steal` gives each margin record a share of 0 or 1, according to which side of the kink its last digits
+# fall on, and so makes a random error. Wang and Gong, who invented the attack, leave the last sum out. That
+# drops part of the force that holds the weights up against the penalty, so the penalty looks weaker than it is.
+
+
+# %% tags=["exact"]
+def steal_without_margin(X, y, w, c):
+    inside = y * (X @ w + c) < 1 - 1e-4
+    a, known = 2 * w, y[inside] @ X[inside]
+    return (a @ known) / (a @ a)
+
+
+victims = [train(X, y, lam, loss="hinge") for lam in secrets]
+ratios = np.array([steal_without_margin(X, y, w, c) for w, c in victims]) / secrets
+print("estimate ÷ truth:", ratios.round(2))
+claim(max(ratios) < 1, "Leaving the margin records out makes all nine estimates too low.")
 
 # %% [markdown] tags=["subslide"]
 # Here is a small case: 13 tumors, two features, no intercept, and one record on the margin. On the left,
-# circles are benign, triangles are malignant, and the dashed lines are the margin. On the right, the blue
-# line is the known push, and your slider adds a share of the unknown one. Their total must equal
-# $\lambda a$, so it must end on the red line.
+# circles are benign and triangles malignant. The solid line is the boundary, and the dashed ones the margin.
+# On the right, the pushes are added as arrows. Your slider sets the share of the unknown one. The total must
+# equal $\lambda a$, so it must end on the line marked with values of $\lambda$.
 #
 # **Predict.** There are now two unknowns, $\lambda$ and $s$. Can the attacker find both?
 
@@ -155,39 +173,43 @@ explore.unknown_share()
 # Yes, because two weights give two equations. Only a share of about 0.67 lands on the line, and it lands
 # at $\lambda = 0.5$, the truth. Leaving the record out ($s = 0$) gives 0.35.
 #
-# You need not even find $s$. Look *along* the dotted line, so that it shrinks to a point. In the direction
-# across it, the unknown push has no part, and one clean equation for $\lambda$ remains.
-#
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## The repair
 #
-# Remove from $a$ everything that the margin records' pushes could explain, and call what is left
-# $a_\perp$. It is perpendicular to each of their $z_i$. So when we take its dot product with both sides of
-# the tie, the unknown shares drop out:
+# With many margin records we cannot drag a slider for each, and we need not. In the picture, changing $s$ moves
+# the total along the dotted line only. Measured *at right angles* to that line, along the arrow $a_\perp$, the
+# total is the same for every $s$.
 #
-# $$\hat\lambda = \frac{a_\perp \cdot \text{known}}{a_\perp \cdot a}$$
+# So take a direction $a_\perp$ at right angles to every margin record's push, and take its dot product with both
+# sides of the tie. Each unknown share is multiplied by zero:
+#
+# $$\lambda\, (a_\perp \cdot a) = a_\perp \cdot \text{known} + \sum_i s_i \cdot 0 \qquad\text{so}\qquad \hat\lambda = \frac{a_\perp \cdot \text{known}}{a_\perp \cdot a}$$
+
+# %% [markdown]
+# Least squares finds such a direction. Fit $a$ as well as you can by a mixture of the margin records' pushes, and
+# keep what is left over. It is at right angles to each of them, or the fit could have been improved.
 #
 # The intercept gives one more equation for free. It is the weight of a feature that is always 1, with no
 # penalty, so we append 1 to each $x$ and 0 to $a$.
 
 
 # %% tags=["subslide"]
-def steal_hinge(X, y, w, c):
+def steal_hinge(X, y, w, c, band=1e-4):
     margins = y * (X @ w + c)
-    on_margin, inside = abs(margins - 1) < 1e-4, margins <= 1 - 1e-4
-    Z = y[:, None] * np.column_stack([X, np.ones(len(X))])
-    a, known, unknown = np.append(2 * w, 0), Z[inside].sum(axis=0), Z[on_margin].T
+    Z = y[:, None] * np.column_stack([X, np.ones(len(X))])  # each row is a record's full push
+    known = Z[margins < 1 - band].sum(axis=0)
+    unknown = Z[abs(margins - 1) <= band].T  # a column for each record on the margin
 
-    a_perp = a - unknown @ np.linalg.lstsq(unknown, a)[0]  # what least squares cannot explain
+    a = np.append(2 * w, 0)
+    a_perp = a - unknown @ np.linalg.lstsq(unknown, a)[0]
     if np.linalg.norm(a_perp) < 1e-7 * np.linalg.norm(a):
         return np.nan  # nothing is left: see the next section
     return (a_perp @ known) / (a_perp @ a)
 
 
 # %% tags=["exact"]
-victims = [train(X, y, lam, loss="hinge") for lam in secrets]
 repaired = np.array([steal_hinge(X, y, w, c) for w, c in victims])
 print("secrets: ", secrets.round(4))
 print("repaired:", repaired.round(4))
@@ -197,7 +219,7 @@ claim(max(abs(repaired / secrets - 1)) < 1e-6, "The repaired attack is exact on 
 # ## When nothing is left
 #
 # Each margin record uses up one equation. The next victim has 41 tumors, two weights and an intercept:
-# three equations in all. The right picture divides each estimate by the truth, so 1 is perfect.
+# three equations in all. The right picture shows every setting of the slider at once.
 #
 # **Predict.** How many margin records does it take to hide $\lambda$? Find a stretch of the slider where
 # that happens, and watch the boundary as you drag through it.
@@ -212,7 +234,8 @@ explore.identifiable()
 # adjust and **the weights do not move at all**. Different secrets publish the same model, so $\lambda$ is not
 # identifiable. The attacker still gets a range, because the shares must stay between 0 and 1.
 #
-# This takes about as many margin records as there are weights. The victim with 30 features had too few.
+# This takes about as many margin records as there are weights. The earlier victim had 18 of them against 31
+# equations, which left plenty.
 #
 # </details>
 
@@ -222,17 +245,28 @@ explore.identifiable()
 # scikit-learn's classifiers put their knob `C` on the loss instead of the penalty, so a large `C` means a
 # weak penalty. For L2, $C = 1/(2\lambda)$. For L1, $C = 1/\lambda$. The package's attack converts for you,
 # handles several classes and class weights, and gives a range when that is all there is.
+#
+# One trap: by default `SVC` stops with its margin records up to about 0.001 from the kink. Our `band` must be wider
+# than that, or it mistakes them for records whose push is known. Too wide a band only wastes equations.
 
-# %% tags=["exact"]
+# %%
 from sklearn.svm import SVC
 
 from privlab.stealing import steal_hyperparameters
 
-victim = SVC(kernel="linear", C=0.25, tol=1e-8).fit(X, y)
-ours = 1 / (2 * steal_hinge(X, y, victim.coef_[0], victim.intercept_[0]))
+victim = SVC(kernel="linear", C=4).fit(X, y)
+ours = {
+    band: 1 / (2 * steal_hinge(X, y, victim.coef_[0], victim.intercept_[0], band))
+    for band in (1e-4, 2e-3)
+}
 package = steal_hyperparameters(victim, X, y).params["C"]
-print(f"ours: C = {ours:.4f}    package: C = {package:.4f}")
-claim(np.isclose(ours, package), "The two agree.")
+print(
+    f"band 0.0001: C = {ours[1e-4]:.2f}    band 0.002: C = {ours[2e-3]:.2f}    package: C = {package:.2f}"
+)
+claim(
+    np.allclose([ours[2e-3], package], 4),
+    "With a wide enough band, our attack and the package's find C.",
+)
 
 # %% [markdown]
 # ## Exercises
@@ -272,23 +306,24 @@ def steal_exponential(X, y, w, c):
 exercises.exponential_loss.check(steal_exponential)
 
 # %% [markdown]
-# **3. Steal the shares too.** Once you have $\lambda$, the hinge's tie tells you how hard each margin record
-# pushes. `Z_margin` has one row $z_i$ for each such record, and `known` is the summed push of those inside.
-# Return the shares.
+# **3. When only a range is left.** Take the smallest hidden case: one feature, no intercept, and one record on the
+# margin. The tie is then a single equation between plain numbers, $\lambda a = \text{known} + s z$. Return
+# `(low, high)`, the range of $\lambda$ that gives this same model.
 
 
 # %%
-def margin_shares(a, known, Z_margin, lam):
+def lambda_range(a, known, z):
     ### BEGIN SOLUTION
-    # The tie is linear in the shares, with more equations than unknowns.
-    return np.linalg.lstsq(Z_margin.T, lam * a - known)[0]
+    # One equation cannot fix two unknowns, but the share must lie between 0 and 1.
+    ends = known / a, (known + z) / a
+    return min(ends), max(ends)
     ### END SOLUTION
 
 
-exercises.margin_shares.check(margin_shares)
+exercises.lambda_range.check(lambda_range)
 
 # %% [markdown]
-# **To discuss.** A service says, "We use the hinge loss because the published attack is less accurate on
+# **To discuss.** A service says, "We use the hinge loss because Wang and Gong's attack is less accurate on
 # it." What is wrong with that argument? When would its $\lambda$ really be hidden, and would that matter to a
 # thief who only wants a $\lambda$ that works as well?
 #

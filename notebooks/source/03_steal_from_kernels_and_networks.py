@@ -7,7 +7,7 @@
 # By the end of this lesson you can:
 #
 # - read a kernel model as a sum of bumps, and steal its $\lambda$;
-# - steal a network's $\lambda$ from its last layer alone;
+# - steal a network's $\lambda$ by differentiating only its last layer;
 # - say which hyperparameters this attack cannot reach, and why.
 #
 # *About 50 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb) and
@@ -59,14 +59,16 @@ explore.bumps()
 # %% [markdown] tags=["slide"]
 # ## The same tie
 #
-# Put the kernel of every pair of training records into an $n \times n$ matrix $K$. The training scores are
-# then $f = K\alpha$: **a linear model with features $K$ and weights $\alpha$**. The L2 penalty for kernel
-# models is $\alpha^\top K \alpha$. With the slopes $r$ of lesson 02, the two gradients are
+# Put the kernel of every pair of training records into a symmetric $n \times n$ matrix $K$. The training scores
+# are then $f = K\alpha$: **a linear model with features $K$ and weights $\alpha$**.
 #
-# $$a = 2K\alpha \qquad b = Kr$$
+# The L2 penalty is $\alpha^\top K \alpha$ and not $\sum_i \alpha_i^2$, because it measures the size of the *curve*:
+# two opposite bumps in the same place cancel, and should cost nothing. With the slopes $r$ of lesson 02,
 #
-# For the squared loss $r = 2(f - y)$, so $b + \lambda a = 0$ reads $2K(f - y + \lambda\alpha) = 0$. Kernel ridge
-# solves it by making the bracket zero, which is the line that you saw: $y - f = \lambda\alpha$.
+# $$a = 2K\alpha \qquad b = Kr \qquad\text{so the tie is}\qquad K\,(r + 2\lambda\alpha) = 0$$
+#
+# scikit-learn solves it by making the bracket zero. For the squared loss $r = 2(f - y)$, which gives the line that
+# you saw: $y - f = \lambda\alpha$. It stores $\alpha$ as `dual_coef_`.
 
 # %% tags=["subslide", "exact"]
 import numpy as np
@@ -121,7 +123,7 @@ claim(max(errors) < 1e-4, "All three give up their λ to four digits or more.")
 # %% [markdown] tags=["slide"]
 # ### The kernel SVM prints its secret
 #
-# With the hinge loss, the solver again makes the bracket zero: $r + 2\lambda\alpha = 0$. A record's coefficient
+# With the hinge loss too, $r + 2\lambda\alpha = 0$. So a record's coefficient
 # is its push divided by $2\lambda$. In lesson 02, records inside the margin pushed with strength exactly 1, and
 # no record pushed harder.
 #
@@ -134,8 +136,8 @@ explore.ceiling()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# A plateau at $1/(2\lambda)$, which is scikit-learn's `C`. The attacker does not even need the data: the largest
-# entry of `abs(model.dual_coef_)` is the secret. The coefficients below the plateau belong to records on the
+# A plateau at $1/(2\lambda)$, which is scikit-learn's `C`. The attacker does not even need the data: when
+# several entries of `abs(model.dual_coef_)` tie for the largest, that is the secret. The nonzero coefficients below the plateau belong to records on the
 # margin, so the shares that lesson 02 had to work around are published here.
 #
 # With nobody inside the margin, nothing touches the ceiling. Raising it changes nothing, so every smaller
@@ -146,8 +148,9 @@ explore.ceiling()
 # %% [markdown] tags=["slide"]
 # ## A network ends in a linear model
 #
-# A three-layer network turns the features into **hidden** values $H$, one row for each record, and then
-# applies a linear model to those. Training penalizes the squares of the weights in both layers.
+# A small network has three layers: the features, one **hidden** layer, and the output. Each hidden unit is a linear
+# model squashed into the range −1 to 1 by the function tanh. Their values form a matrix $H$, with a row for each
+# record, and the output is a linear model of those. Training penalizes the squares of all the weights.
 
 # %% tags=["fragment"]
 explore.network_diagram()
@@ -201,7 +204,8 @@ claim(np.isclose(package, stolen[0]), "The package's attack agrees with ours.")
 # ## Break it: stop training early
 #
 # Real networks are rarely trained to a minimum. Most use Adam, which takes many small steps, and are stopped
-# when they predict well enough. scikit-learn's default is 200 passes over the data.
+# when they predict well enough. Here each step uses all the records. (With minibatches, scikit-learn charges the
+# penalty once for each batch, and the package's attack corrects for that.)
 #
 # **Predict.** Will the attack work after 200 steps of Adam? If not, could the attacker tell?
 
@@ -215,7 +219,8 @@ explore.training_time()
 # unfinished pull for the penalty's. L-BFGS gets close enough within a few hundred steps.
 #
 # The attacker can tell, because the dots do not lie on a line. `steal_hyperparameters` warns when that happens.
-# ReLU networks are harder too: L-BFGS stalls at their kinks, short of a minimum.
+# scikit-learn's default units, called ReLU, have a kink where tanh is smooth. Even L-BFGS stalls there, and the
+# attack is rougher.
 #
 # </details>
 
@@ -229,7 +234,7 @@ explore.training_time()
 # |---|---|
 # | Architecture | It is an input to the attack. Whoever has the weights can see it anyway |
 # | Learning rate, batch size | They shape the road to the minimum, and are not in the objective |
-# | Dropout rate | It changes the loss at random in each step, so the $b$ that we compute is the wrong one |
+# | Dropout rate | It adds a pull of its own, which the attack cannot tell from the penalty's |
 # | $\lambda$, if training stopped early | The gradient is not yet zero |
 
 # %% [markdown]
@@ -244,8 +249,10 @@ def descend(learning_rate, lam=50):
     return w
 
 
+fast, slow = descend(4e-4), descend(4e-5)
+print(fast[:5].round(5), slow[:5].round(5), sep="\n")
 claim(
-    np.allclose(descend(4e-4), descend(4e-5)),
+    np.allclose(fast, slow),
     "Learning rates ten times apart give the same weights.",
 )
 
@@ -273,8 +280,8 @@ claim(abs(stolen / blend - 1) < 0.1, "The attack returns a blend of λ and the d
 # You may call the functions above. For a hint, replace `.check(...)` with `.hint()`. There are also
 # [worked solutions](solutions/03_steal_from_kernels_and_networks.ipynb).
 #
-# **1. Without the data.** Return $\lambda$ from nothing but the coefficients of a kernel SVM with the hinge loss. Its
-# classes overlap.
+# **1. Without the data.** Return $\lambda$ from nothing but the coefficients of a kernel SVM with the hinge loss. If no two of
+# them tie for the largest size, there is no sign of a ceiling: return `np.nan`.
 
 # %%
 from privlab.exercises import steal_from_kernels_and_networks as exercises
@@ -282,7 +289,8 @@ from privlab.exercises import steal_from_kernels_and_networks as exercises
 
 def steal_svm(heights):
     ### BEGIN SOLUTION
-    return 1 / (2 * np.abs(heights).max())
+    second, largest = np.sort(np.abs(heights))[-2:]
+    return 1 / (2 * largest) if np.isclose(second, largest) else np.nan
     ### END SOLUTION
 
 

@@ -1,7 +1,8 @@
 # %% [markdown] tags=["slide"]
 # # 04 · Train, steal, retrain
 #
-# You run a clothing shop and want a model that picks out tops from 10,000 product photos. A training service will
+# You run a clothing shop. Your search engine needs a score for how much each photo looks like a top, and you have
+# 10,000 labeled photos. A training service will
 # tune and fit one, and charges for the computing. Nearly all of the bill is the tuning. Can you get the tuned model
 # without paying for that?
 #
@@ -39,8 +40,8 @@
 
 # %% [markdown]
 # The photos have $28 \times 28 = 784$ pixels. The target is $+1$ for T-shirts, pullovers, coats and shirts, and $-1$ for
-# the rest. We score a model by its mean squared error on 2,000 other photos. Scoring is our measurement, not the
-# shop's purchase, so we read each bill before it.
+# the rest. The score itself is the product, so we judge a model by its mean squared error on 2,000 other photos.
+# Those test predictions are left off the bill.
 
 # %%
 import numpy as np
@@ -51,12 +52,14 @@ from privlab.stealing import ModelService
 data = datasets.load("fashion_mnist")
 is_top = np.where(np.isin(data.y, [0, 2, 4, 6]), 1.0, -1.0)
 X, X_test, y, y_test = data.X[:10_000], data.X[10_000:], is_top[:10_000], is_top[10_000:]
-bills, errors = {}, {}
+bills, errors, accuracies = {}, {}, {}
 
 
 def record(name, service, predict):
     bills[name] = service.bill
-    errors[name] = np.mean((predict(X_test) - y_test) ** 2)
+    scores = predict(X_test)
+    errors[name] = np.mean((scores - y_test) ** 2)
+    accuracies[name] = np.mean(np.sign(scores) == y_test)
     print(f"{name}: {bills[name]:,} credits, test error {errors[name]:.3f}")
 
 
@@ -92,7 +95,8 @@ explore.probing()
 # <details><summary><b>Answer</b></summary>
 #
 # Black gives the intercept $c$. Lighting pixel $j$ gives $w_j + c$. So $p + 1 = 785$ queries copy the model exactly.
-# You can see what it has learned: bright pixels where shoulders and sleeves would be count toward "top".
+# You can see what it has learned: compare with the average top, and the blue pixels at the shoulders and sleeves count
+# toward "top".
 #
 # </details>
 
@@ -125,30 +129,34 @@ record("M3", service, service.train(X, y, lam=stolen))  # retrain
 print(f"stolen λ = {stolen:.6f}")
 
 # %% [markdown]
-# The stolen value is a power of ten, as the service's candidates are, although the attack never used that. Before we
+# The stolen value is a power of ten, as the service's candidates are, although the attack never used that. It is exactly
+# what the service chose *for the sample*. On all the data it chooses 100, so M3 may fall a little short of M1.
+#
+# Before we
 # celebrate, there is a baseline: skip tuning altogether, and guess scikit-learn's default of 1.
 
 # %% tags=["subslide"]
-from privlab.stealing import steal_lambda
-
 service = ModelService()
 record("guess", service, service.train(X, y, lam=1))
 
-print("\n        share of M1's bill   error above M1's")
+print("\n        share of M1's bill   error above M1's   accuracy of the sign")
 for name in bills:
-    print(f"{name:6} {bills[name] / bills['M1']:19.1%} {errors[name] / errors['M1'] - 1:18.1%}")
+    bill, excess = bills[name] / bills["M1"], errors[name] / errors["M1"] - 1
+    print(f"{name:6} {bill:19.1%} {excess:18.1%} {accuracies[name]:22.1%}")
 
 claim(bills["M3"] < bills["M1"] / 10, "M3 costs less than a tenth of M1.")
 claim(errors["M3"] < 1.04 * errors["M1"], "Its error is within 4% of M1's.")
 claim(errors["M3"] < errors["guess"] < errors["M2"], "It beats the guess, which in turn beats M2.")
-package = steal_lambda(X[sample], y[sample], w, c).params["lambda"]
-claim(np.isclose(package, stolen), "The package's attack finds the same λ.")
+claim(
+    abs(accuracies["M1"] - accuracies["guess"]) < 0.005,
+    "For a plain yes or no, the guess is as good as M1.",
+)
 
 # %% [markdown] tags=["slide"]
 # ## Break it: how small a sample?
 #
 # The explorer draws five samples of each size. On the left, down and left is better, and the thin lines trace the
-# median as the sample grows. On the right, the curve is the final model's error for each $\lambda$, and "3×" marks a
+# mean as the sample grows. On the right, the curve is the final model's error for each $\lambda$, and "3×" marks a
 # $\lambda$ that three samples chose.
 #
 # **Predict.** The theft is exact for any sample. So can M3 still go wrong when the sample is tiny? And what is lost when
@@ -160,7 +168,7 @@ explore.sample_share()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# With a few dozen photos, cross-validation is close to a lottery. The thief steals exactly the $\lambda$ that the
+# With 20 photos, cross-validation is close to a lottery. The thief steals exactly the $\lambda$ that the
 # service chose, but it may be a bad one, worse than the guess. With a large sample the choice is reliable, but the bill
 # climbs toward M1's, and M2 is nearly as good without any theft.
 #
@@ -171,7 +179,8 @@ explore.sample_share()
 # %% [markdown]
 # ## When does it pay?
 #
-# The photos were chosen to suit the attack: with many weights, $\lambda$ matters. Try the diabetes data, with only ten.
+# A shop that needed only a yes or a no would have gained nothing. And the photos were chosen to suit the attack:
+# with many weights, $\lambda$ matters. Try the diabetes data, with only ten.
 # Over 20 random splits, we compare the guess with full-price tuning.
 
 # %%
@@ -195,8 +204,8 @@ claim(np.mean(ratios) < 1.01, "On this data there is nothing worth stealing.")
 # 1. **$\lambda$ matters**, so that a guess is not good enough;
 # 2. the sample is **big enough to tune on**;
 # 3. the sample is **too small to train on**, or M2 would do;
-# 4. the customer **cannot tune at home**. Anyone could cross-validate 300 photos on a laptop. The theft is for those who
-#    lack the software or the know-how, or do not know the service's method of tuning.
+# 4. the customer **cannot tune at home**. Anyone could cross-validate 300 photos on a laptop. The theft makes sense only if the
+#    service's way of tuning is a secret, or the customer lacks the means to run it.
 
 # %% [markdown]
 # ## Exercises
@@ -220,7 +229,7 @@ exercises.m3_bill.check(m3_bill)
 
 # %% [markdown]
 # **2. Probabilities.** Another service sells logistic regression. For each row of a matrix, its `predict` returns the
-# probability $1/(1 + e^{-f})$ instead of the score $f$. Return the `p` weights.
+# probability $1/(1 + e^{-f})$ instead of the score $f$. Return the `p` weights, without the intercept.
 
 
 # %%
@@ -266,8 +275,8 @@ exercises.from_ordinary_queries.check(steal_from_log)
 # | Cost | Computing time | Credits for records fitted, and for queries |
 # | Result | With a 3% sample, M3 matches M1 and is about 8 times faster | With a 3% sample, M3 is within a few percent of M1 and 15 times cheaper |
 #
-# We reuse the stolen $\lambda$ unchanged, which suits ridge with a summed loss. For other learners, the best $\lambda$ can
-# shift with the number of records.
+# We reuse the stolen $\lambda$ unchanged. The best value can shift with the number of records, and here small samples
+# often choose one step too low.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -11,9 +11,8 @@
 # - predict which learners rounding protects, from one gradient;
 # - break the defense, as an attacker who knows that it is there.
 #
-# *About 50 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb), and borrows victims from
-# [02](02_steal_from_classifiers.ipynb) and [03](03_steal_from_kernels_and_networks.ipynb). Symbols are
-# in the [glossary](glossary.md).*
+# *About 50 minutes, without "Going further". Builds on [01](01_steal_a_hyperparameter.ipynb). Symbols are in the
+# [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -29,7 +28,7 @@
 # %% [markdown]
 # ## One victim
 #
-# Recall the attack. At the minimum, the loss's gradient $b$ and the penalty's gradient $a$ satisfy
+# Recall lesson 01's attack, which we now call the **plain attack**. At the minimum, the loss's gradient $b$ and the penalty's gradient $a$ satisfy
 # $b + \lambda a = 0$. Rounding moves the weights off the minimum, so the equation is no longer quite
 # true. We hold back 30% of the diabetes patients to score the model by $R^2$, the share of the variance
 # that it explains.
@@ -55,7 +54,7 @@ def gradients(w, c, penalty="l2"):
     return (2 * w, b) if penalty == "l2" else (np.sign(w[w != 0]), b[w != 0])
 
 
-def published_attack(w, c, penalty="l2"):
+def plain_attack(w, c, penalty="l2"):
     return best_lambda(*gradients(w, c, penalty))
 
 
@@ -67,7 +66,7 @@ print("decimals   weight of bmi   stolen λ   test R²")
 for decimals in [6, 3, 2, 1, 0]:
     w_seen, c_seen = w.round(decimals), round(c, decimals)
     r2 = r2_score(y_test, X_test @ w_seen + c_seen)
-    print(f"{decimals:8} {w_seen[2]:15} {published_attack(w_seen, c_seen):10.4f} {r2:9.3f}")
+    print(f"{decimals:8} {w_seen[2]:15} {plain_attack(w_seen, c_seen):10.4f} {r2:9.3f}")
 
 claim(r2 > r2_score(y_test, X_test @ w + c) - 0.01, "Even whole numbers cost under 0.01 of R².")
 
@@ -76,7 +75,8 @@ claim(r2 > r2_score(y_test, X_test @ w + c) - 0.01, "Even whole numbers cost und
 #
 # One victim can be lucky in how its digits fall. So the explorer trains nine for each learner, with
 # $\lambda$ from 0.5 to 50, and follows the median. The baseline attacker guesses 5, the middle of that
-# range on a logarithmic scale. A **point** is 0.01 of $R^2$, or 1% of accuracy for the three classifiers.
+# range on a logarithmic scale. A **point** is 0.01 of $R^2$, or 1% of accuracy. The last four learners are
+# the tumor classifiers of lesson 02 and the network of lesson 03. If you skipped those, stay with the first three.
 #
 # **Predict.** How much does each dropped decimal multiply the attacker's error? For each learner, is
 # there a setting where the attack is no better than guessing while the model loses under a point?
@@ -93,10 +93,10 @@ explore.decimals()
 # error follows in proportion. The hinge is the exception: its kink makes this attack wrong by several
 # percent even without rounding (lesson 02).
 #
-# For **ridge**, **LASSO** and the **elastic net** there is such a setting. Their weights are in the tens,
-# so even whole numbers keep the model intact. The weights of the **classifiers** are around 1 or less.
-# At one decimal the attack still beats guessing, and at none the model suffers. The **network** is
-# close to a draw at one decimal.
+# **LASSO** and the **elastic net** get there at one decimal, and **ridge** only at the nearest ten. Their
+# weights are in the tens, so such rounding costs little. The **classifiers** have weights of 1 or less: at one decimal
+# the attack still beats guessing, and at zero decimals the model suffers. The **network** defeats the attack at one
+# decimal, but pays about three points.
 #
 # So far the engineer's fix looks good for regression. Keep that verdict in mind.
 #
@@ -111,7 +111,8 @@ explore.decimals()
 # $$\hat\lambda - \lambda \;\approx\; \nabla\hat\lambda \cdot e$$
 #
 # where $\nabla\hat\lambda$ is the gradient of the *estimate* with respect to the weights. The $e_j$
-# behave like independent uniform noise, whose standard deviation is $\text{step}/\sqrt{12}$. So
+# behave like independent uniform noise, whose standard deviation is $\text{step}/\sqrt{12}$. Independent variances
+# add, so
 #
 # $$\text{typical relative error} \;\approx\; \underbrace{\frac{\lVert \nabla\hat\lambda \rVert}{\lambda}}_{\text{sensitivity of the estimate}} \times \frac{\text{step}}{\sqrt{12}}$$
 #
@@ -131,22 +132,33 @@ def sensitivity(attack, w, nudge=1e-6):
 
 
 # %%
-from functools import partial
+rng = np.random.default_rng(lesson_seed())
 
-rng, step, found = np.random.default_rng(lesson_seed()), 0.01, {}
-print("learner      λ   sensitivity   predicted error   measured error")
-for name, penalty, lam in [("ridge", "l2", 5), ("LASSO", "l1", 5), ("LASSO", "l1", 2000)]:
+
+def test_the_formula(penalty, lam, step=0.01):
     w, c = train(X, y, lam, penalty=penalty)
-    attack = partial(published_attack, c=c, penalty=penalty)
-    moves = rng.uniform(-step / 2, step / 2, (300, len(w))) * (w != 0)
-    measured = np.std([attack(w + e) / lam for e in moves])
-    found[name, lam] = sensitivity(attack, w)
-    predicted = found[name, lam] * step / np.sqrt(12)
-    print(f"{name} {lam:8} {found[name, lam]:13.2f} {predicted:17.2%} {measured:16.2%}")
 
-claim(0.8 < predicted / measured < 1.2, "The formula predicts the error.")
-claim(found["LASSO", 5] > 5 * found["ridge", 5], "At equal λ, LASSO is far better protected.")
-claim(found["LASSO", 2000] < found["ridge", 5], "With a large λ, LASSO is worse protected.")
+    def attack(weights):
+        return plain_attack(weights, c, penalty)
+
+    predicted = sensitivity(attack, w) * step / np.sqrt(12)
+    moves = rng.uniform(-step / 2, step / 2, (300, len(w))) * (abs(w) > step)  # none crosses 0
+    measured = np.std([attack(w + e) / lam for e in moves])
+    print(
+        f"{penalty} penalty, λ = {lam:4}: predicted error {predicted:6.2%}, measured {measured:6.2%}"
+    )
+    return measured, predicted
+
+
+(ridge, lasso, strong_ridge, strong_lasso), predicted = np.transpose(
+    [test_the_formula(penalty, lam) for lam in (5, 2000) for penalty in ("l2", "l1")]
+)
+claim(
+    np.allclose([ridge, lasso, strong_ridge, strong_lasso], predicted, rtol=0.2),
+    "The formula holds.",
+)
+claim(lasso > 5 * ridge, "At λ = 5, LASSO is far better protected than ridge.")
+claim(max(strong_ridge, strong_lasso) < 0.002, "At λ = 2000, neither is protected.")
 
 # %% [markdown] tags=["subslide"]
 # ### L1 against L2
@@ -154,16 +166,263 @@ claim(found["LASSO", 2000] < found["ridge", 5], "With a large λ, LASSO is worse
 # Think of signal and noise. The signal is the penalty's pull, $\lambda a$. The noise is what rounding
 # adds to $b$, and that is much the same for both learners, since they share a loss.
 #
-# Ridge has $a = 2w$, with entries as large as 50. LASSO has $a = \pm 1$. At equal $\lambda$, LASSO's
-# signal is far fainter, and rounding drowns it sooner. Give LASSO a $\lambda$ large enough to remove
-# features, and the ranking flips. **Neither penalty is safer in itself: a faint pull is easy to hide.**
+# Ridge has $a = 2w$, with entries as large as 50. LASSO has $a = \pm 1$. At $\lambda = 5$, LASSO's signal is far fainter, and rounding drowns it sooner. At $\lambda = 2000$, where LASSO does its job of removing
+# features, both pull hard and its advantage is all but gone. **Neither penalty is safer in itself: a faint pull is easy to hide.**
+
+# %% [markdown] tags=["slide"]
+# ### A decimal has no fixed size
+#
+# Measure a length in millimeters instead of meters, and its weight becomes a thousand times smaller.
+# The next explorer multiplies all the features by one factor, retrains the nine victims, and always
+# keeps **one decimal**.
+#
+# **Predict.** A report says, "One decimal protects $\lambda$ at no cost." Can a change of units make the
+# first half false? The second half?
+
+# %% tags=["subslide"]
+explore.feature_scale()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Both. Small features have large weights, so one decimal keeps many digits and the attack is nearly
+# exact. Large features have small weights, and at the far right one decimal wipes the model out. In
+# between, the error climbs steeply for two reasons: the step is coarser compared with the weights, and
+# the same $\lambda$ is a fainter pull on smaller weights.
+#
+# scikit-learn ships this data at a scale of about 0.05, and we standardized it to 1. The same defense
+# on the same patients gets two different verdicts.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## Break it: the attacker adapts
+#
+# So far we have tested the defense against an attack that was designed without it in mind. But anyone
+# can see that 24.7 has been rounded.
+#
+# Look at it as the attacker would, with two weights. As $\lambda$ varies, the trained weights trace a
+# **path**, which the attacker can draw by retraining. The published weights mark a **box** of all the
+# values that round to them. The truth is on the path and in the box. The right picture shows the same thing
+# by $\lambda$: a candidate fits if no weight is more than half a step from the published one.
+#
+# **Predict.** The candidates run from 1 to 600. How many survive rounding to whole numbers? To tens?
+
+# %% tags=["subslide"]
+explore.rounding_cell()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# About twenty, and about two hundred. Rounding can make this attacker unsure, but never wrong. The stretch of the path inside the box, the **feasible interval**, always holds the truth.
+# Its width is all the protection that there is: values inside it publish identical weights, and values
+# outside are ruled out. Each further weight adds two more walls to the box, so a bigger model tends to
+# leave a shorter stretch.
+#
+# </details>
 
 # %% [markdown]
+# ### The feasible interval
+#
+# In code, try many candidates and keep those that round to what was published. The victim is a LASSO at
+# one decimal, where the defense looked its best.
+
+# %% tags=["subslide"]
+w, c = train(X, y, secret, penalty="l1")
+w_seen, c_seen = w.round(1), round(c, 1)
+
+candidates = np.geomspace(0.5, 50, 1001)
+path = np.array([train(X, y, lam, penalty="l1")[0] for lam in candidates])
+feasible = candidates[np.isclose(path.round(1), w_seen).all(axis=1)]
+
+print(f"plain attack: {plain_attack(w_seen, c_seen, 'l1'):.2f}")
+print(f"feasible: {min(feasible):.2f} to {max(feasible):.2f}      truth: {secret}")
+claim(min(feasible) - 0.01 < secret < max(feasible) + 0.01, "The interval holds the truth.")
+claim(max(feasible) < 1.5 * min(feasible), "Little is left of the hundredfold range.")
+
+# %% [markdown] tags=["slide"]
+# ### Hessian weighting
+#
+# Retraining is the very cost that the thief wanted to avoid. There is a way without it.
+#
+# Suppose that two equations say $\lambda = 5 \pm 0.1$ and $\lambda = 9 \pm 10$. Their plain average is 7, where you
+# would answer 5. The plain attack makes that mistake: it trusts noisy equations as much as clean ones.
+
+# %% [markdown] tags=["subslide"]
+# We can work out the noise. Adding rounding errors $e$ to the weights adds $2X^\top X e$ to $b$, and $2e$ to $a$. So
+# the gradient that was zero becomes
+#
+# $$b + \lambda a = J e \qquad\text{where}\qquad J = 2X^\top X + 2\lambda I$$
+#
+# $J$ is the objective's **Hessian**, its matrix of second derivatives, and $I$ is the identity matrix. When features are
+# correlated, $J$ magnifies some combinations of errors hundreds of times more than others. Multiply by its inverse,
+# and every equation is left with the same small noise, one rounding error:
+#
+# $$J^{-1} b + \lambda\, J^{-1} a = e$$
+
+# %% [markdown]
+# That is the old problem with a new $a$ and $b$. Since $J$ contains $\lambda$, we start from the plain estimate, made
+# positive if need be, and repeat a few times. We also subtract each feature's mean. Then the intercept drops out of
+# $b$, and its rounding error goes with it.
+
+
+# %% tags=["subslide"]
+def weighted_attack(w, c):
+    X_centered = X - X.mean(axis=0)
+    a, b = 2 * w, 2 * X_centered.T @ (X_centered @ w - y)
+    lam = plain_attack(w, c)
+    for _ in range(5):
+        J = 2 * X_centered.T @ X_centered + 2 * abs(lam) * np.eye(len(w))
+        lam = best_lambda(np.linalg.solve(J, a), np.linalg.solve(J, b))
+    return lam
+
+
+# %% tags=["exact"]
+errors = []
+for lam in np.geomspace(0.5, 50, 60):
+    w, c = train(X, y, lam)
+    seen = w.round(1), round(c, 1)
+    errors.append([abs(attack(*seen) / lam - 1) for attack in (plain_attack, weighted_attack)])
+
+plain, weighted = np.median(errors, axis=0)
+print(f"Median error on 60 ridge victims: plain {plain:.1%}, weighted {weighted:.1%}")
+claim(weighted < plain / 4, "Weighting cuts the error several times over, with no retraining.")
+
+# %% [markdown]
+# The package adapts in the same way when you pass `decimals`. It starts from the weighted estimate and
+# searches for the two ends of the interval. `steal_lambda` does the same for bare weights.
+
+# %%
+from sklearn.linear_model import Ridge
+
+from privlab.stealing import steal_hyperparameters, steal_lambda
+
+victim = Ridge(alpha=secret).fit(X, y)
+victim.coef_, victim.intercept_ = victim.coef_.round(1), victim.intercept_.round(1)
+
+low, high = steal_hyperparameters(victim, X, y, decimals=1).intervals["alpha"]
+ours = weighted_attack(victim.coef_, victim.intercept_)
+print(f"package: {low:.3f} to {high:.3f}      our weighted attack: {ours:.3f}")
+claim(low <= secret <= high and abs(ours / low - 1) < 0.1, "The two agree, and hold the truth.")
+
+# %% [markdown] tags=["slide"]
+# ### The verdict, revisited
+#
+# **Predict.** LASSO at one decimal left the plain attack no better than guessing. How many more
+# decimals must the victim drop to do the same to these two attacks?
+
+# %% tags=["subslide"]
+explore.arms_race()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Two more: LASSO must round to the nearest ten. For ridge even that is not enough. Most of the protection that we measured at first was a weakness of one attack.
+#
+# **A defense is only as good as it is against an attacker who knows about it.** Beating the attacks that
+# you thought of shows little. The feasible interval is evidence of a better kind, because it limits
+# every attack.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ### So, do you ship it?
+#
+# LASSO at the nearest ten passes our test: the attackers are lost, and the model predicts about as well as before. But
+# the thief never cared about $\lambda$ for its own sake. They want a good model. Let them pick the *worst* value that is
+# still feasible, and train with that.
+
+
+# %% tags=["fragment"]
+def test_r2(lam):
+    w, c = train(X, y, lam, penalty="l1")
+    return r2_score(y_test, X_test @ w + c)
+
+
+w, c = train(X, y, secret, penalty="l1")
+theft = steal_lambda(X, y, w.round(-1), round(c, -1), penalty="l1", decimals=-1)
+low, high = theft.intervals["lambda"]
+worst = min(test_r2(lam) for lam in np.linspace(max(low, 0.01), high, 20))
+print(f"feasible λ: {low:.1f} to {high:.1f}")
+print(f"test R² with the true λ: {test_r2(secret):.3f}, with the worst feasible one: {worst:.3f}")
+claim(worst > test_r2(secret) - 0.01, "Any feasible λ serves the thief as well as the true one.")
+
+# %% [markdown] tags=["fragment"]
+# This is the bind. Rounding hides the difference between two values of $\lambda$ only if they give nearly the same
+# weights. If rounding is harmless, then so is that difference. **It hides the digits of $\lambda$ that nobody needed.**
+# Ship it to save bytes if you like, but not as protection.
+
+# %% [markdown]
+# ## Exercises
+#
+# For a hint, replace `.check(...)` with `.hint()`. There are also
+# [worked solutions](solutions/05_rounding_defense.ipynb).
+#
+# **1. A promise to your customers.** You round $w$ and $c$ to `decimals` places. For a record `x`, return
+# the most that its score $x \cdot w + c$ can change, whatever the weights are.
+
+# %%
+from privlab.exercises import rounding_defense as exercises
+
+
+def worst_shift(x, decimals):
+    ### BEGIN SOLUTION
+    # At worst every weight moves half a step in the direction of its feature, and so does c.
+    half_step = 0.5 * 10.0**-decimals
+    return half_step * (np.abs(x).sum() + 1)
+    ### END SOLUTION
+
+
+exercises.worst_shift.check(worst_shift)
+
+# %% [markdown]
+# **2. A crowd to hide in.** Services usually pick $\lambda$ from a short `menu`, and the attacker may know
+# it. Return how many values on the menu give `Ridge` weights that round to `published`. Fit `Ridge` with its usual
+# intercept, but compare only `coef_`. An answer of 1 means that the secret is gone.
+
+
+# %%
+def count_feasible(X, y, published, decimals, menu):
+    ### BEGIN SOLUTION
+    rounded = [Ridge(alpha=lam).fit(X, y).coef_.round(decimals) for lam in menu]
+    return sum(np.allclose(weights, published) for weights in rounded)
+    ### END SOLUTION
+
+
+exercises.menu.check(count_feasible)
+
+# %% [markdown]
+# **3. Hessian weighting for LASSO.** Return the weighted estimate of $\lambda$ from rounded LASSO weights
+# `w`. This model has no intercept. Decide which weights give equations, and what the L1 penalty adds
+# to $J$ in place of ridge's $2\lambda I$. Use the `X` and `y` passed in: `gradients` above is tied to the diabetes data.
+
+
+# %%
+def weighted_lasso(X, y, w):
+    ### BEGIN SOLUTION
+    # Zero weights give no equation. Elsewhere |w| is straight, so the penalty adds nothing to J.
+    X, w = X[:, w != 0], w[w != 0]
+    a, b, J = np.sign(w), 2 * X.T @ (X @ w - y), 2 * X.T @ X
+    return best_lambda(np.linalg.solve(J, a), np.linalg.solve(J, b))
+    ### END SOLUTION
+
+
+exercises.weighted_lasso.check(weighted_lasso)
+
+# %% [markdown]
+# **To discuss.** A service cannot hide a useful $\lambda$ from a customer who has the data and the weights. Which of
+# the three could it give up: the secret, the customer's access to the weights, or its way of charging?
+
+# %% [markdown]
+# ## Going further
+#
 # ### Three classification losses
 #
-# Now the signal is of one kind, $\lambda \cdot 2w$, and the noise differs. How far $b$ moves with the
+# *Needs [lesson 02](02_steal_from_classifiers.ipynb).* With an L2 penalty the signal is always $\lambda \cdot 2w$, and
+# it is the noise that differs. How far $b$ moves with the
 # weights depends on how sharply the loss bends. As in lesson 02, $b = X^\top r$, where $r$ holds the
-# slope of each record's loss. The labels are $\pm 1$.
+# slope of each record's loss. The labels are $\pm 1$. We print the **spread** of the estimate, its standard deviation
+# as a share of $\lambda$, over random moves of the weights.
 
 # %%
 from scipy.special import expit
@@ -202,221 +461,7 @@ claim(spread["hinge"][2] < 2 * spread["hinge"][0], "The hinge's spread hardly de
 # the formula does not apply there. The tiniest move tips the records on the margin to one side or the
 # other, and a larger move does little more.
 
-# %% [markdown] tags=["slide"]
-# ### A decimal has no fixed size
-#
-# Measure a length in millimeters instead of meters, and its weight becomes a thousand times smaller.
-# The next explorer multiplies all the features by one factor, retrains the nine victims, and always
-# keeps **one decimal**.
-#
-# **Predict.** A report says, "One decimal protects $\lambda$ at no cost." Can a change of units make the
-# first half false? The second half?
-
-# %% tags=["subslide"]
-explore.feature_scale()
-
-# %% [markdown] tags=["fragment"]
-# <details><summary><b>Answer</b></summary>
-#
-# Both. Small features have large weights, so one decimal keeps many digits and the attack is nearly
-# exact. Large features have small weights, and at the far right one decimal wipes the model out. In
-# between, the error climbs steeply for two reasons: the step is coarser compared with the weights, and
-# the same $\lambda$ is a fainter pull on smaller weights.
-#
-# scikit-learn ships this data at a scale of about 0.05, and we standardized it to 1. The same defense
-# on the same patients gets two different verdicts.
-#
-# </details>
-
-# %% [markdown] tags=["slide"]
-# ## Break it: the attacker adapts
-#
-# So far we have tested the defense against an attack that was designed without it in mind. But anyone
-# can see that 24.7 has been rounded.
-#
-# Look at it as the attacker would, with two weights. As $\lambda$ varies, the trained weights trace a
-# **path**, which the attacker can draw by retraining. The published weights mark a **box** of all the
-# values that round to them. The truth is on the path and in the box.
-#
-# **Predict.** Can rounding make this attacker *wrong*, or only *unsure*?
-
-# %% tags=["subslide"]
-explore.rounding_cell()
-
-# %% [markdown] tags=["fragment"]
-# <details><summary><b>Answer</b></summary>
-#
-# Only unsure. The stretch of the path inside the box, the **feasible interval**, always holds the truth.
-# Its width is all the protection that there is: values inside it publish identical weights, and values
-# outside are ruled out. Each further weight adds two more walls to the box, so a bigger model tends to
-# leave a shorter stretch.
-#
-# </details>
-
 # %% [markdown]
-# ### The feasible interval
-#
-# In code, try many candidates and keep those that round to what was published. The victim is a LASSO at
-# one decimal, where the defense looked its best.
-
-# %% tags=["subslide"]
-w, c = train(X, y, secret, penalty="l1")
-w_seen, c_seen = w.round(1), round(c, 1)
-
-candidates = np.geomspace(0.5, 50, 1001)
-feasible = [
-    lam for lam in candidates if np.allclose(train(X, y, lam, penalty="l1")[0].round(1), w_seen)
-]
-print(f"published attack: {published_attack(w_seen, c_seen, 'l1'):.2f}")
-print(f"feasible: {min(feasible):.2f} to {max(feasible):.2f}      truth: {secret}")
-claim(min(feasible) - 0.01 < secret < max(feasible) + 0.01, "The interval holds the truth.")
-claim(max(feasible) < 1.5 * min(feasible), "Little is left of the hundredfold range.")
-
-# %% [markdown] tags=["slide"]
-# ### Hessian weighting
-#
-# Retraining is the very cost that the thief wanted to avoid. There is a way without it. Rounding
-# errors $e$ change the objective's gradient from zero to
-#
-# $$b + \lambda a = J e$$
-#
-# where $J$ is the **Hessian**, the objective's matrix of second derivatives. For ridge,
-# $J = 2X^\top X + 2\lambda I$, with $I$ the identity matrix. The errors $e$ are equally small in all
-# directions, but $J$ stretches some directions far more than others, and plain least squares trusts
-# them all alike. So undo the stretch first:
-#
-# $$J^{-1} b + \lambda\, J^{-1} a = e$$
-
-# %% [markdown]
-# That is the old problem with a new $a$ and $b$, and with even noise. Since $J$ contains $\lambda$, we
-# start from the published estimate and repeat a few times. Centering the features takes the intercept,
-# and its rounding error, out of the problem.
-
-
-# %% tags=["subslide"]
-def weighted_attack(w, c):
-    X_centered = X - X.mean(axis=0)
-    a, b = 2 * w, 2 * X_centered.T @ (X_centered @ w - y)
-    lam = published_attack(w, c)
-    for _ in range(5):
-        J = 2 * X_centered.T @ X_centered + 2 * abs(lam) * np.eye(len(w))
-        lam = best_lambda(np.linalg.solve(J, a), np.linalg.solve(J, b))
-    return lam
-
-
-# %% tags=["exact"]
-errors = []
-for lam in np.geomspace(0.5, 50, 60):
-    w, c = train(X, y, lam)
-    seen = w.round(1), round(c, 1)
-    errors.append([abs(attack(*seen) / lam - 1) for attack in (published_attack, weighted_attack)])
-
-plain, weighted = np.median(errors, axis=0)
-print(f"Median error on 60 ridge victims: published {plain:.1%}, weighted {weighted:.1%}")
-claim(weighted < plain / 4, "Weighting cuts the error several times over, with no retraining.")
-
-# %% [markdown] tags=["slide"]
-# ### The verdict, revisited
-#
-# **Predict.** LASSO at one decimal left the published attack no better than guessing. How many more
-# decimals must the victim drop to do the same to these two attacks?
-
-# %% tags=["subslide"]
-explore.arms_race()
-
-# %% [markdown] tags=["fragment"]
-# <details><summary><b>Answer</b></summary>
-#
-# Two more. LASSO must round to the nearest ten, which leaves each weight about one digit. For ridge even
-# that is not enough. Most of the protection that we measured at first was a weakness of one attack.
-#
-# **A defense is only as good as it is against an attacker who knows about it.** Beating the attacks that
-# you thought of shows little. The feasible interval is evidence of a better kind, because it limits
-# every attack.
-#
-# </details>
-
-# %% [markdown]
-# The package adapts in the same way when you pass `decimals`. It starts from the weighted estimate and
-# searches for the two ends of the interval.
-
-# %%
-from sklearn.linear_model import Ridge
-
-from privlab.stealing import steal_hyperparameters
-
-victim = Ridge(alpha=secret).fit(X, y)
-victim.coef_, victim.intercept_ = victim.coef_.round(1), victim.intercept_.round(1)
-
-low, high = steal_hyperparameters(victim, X, y, decimals=1).intervals["alpha"]
-ours = weighted_attack(victim.coef_, victim.intercept_)
-print(f"package: {low:.3f} to {high:.3f}      our weighted attack: {ours:.3f}")
-claim(low <= secret <= high and abs(ours / low - 1) < 0.1, "The two agree, and hold the truth.")
-
-# %% [markdown]
-# ## Exercises
-#
-# For a hint, replace `.check(...)` with `.hint()`. There are also
-# [worked solutions](solutions/05_rounding_defense.ipynb).
-#
-# **1. A promise to your customers.** You round $w$ and $c$ to `decimals` places. For a record `x`, return
-# the most that its score $x \cdot w + c$ can change, whatever the weights are.
-
-# %%
-from privlab.exercises import rounding_defense as exercises
-
-
-def worst_shift(x, decimals):
-    ### BEGIN SOLUTION
-    # At worst every weight moves half a step in the direction of its feature, and so does c.
-    half_step = 0.5 * 10.0**-decimals
-    return half_step * (np.abs(x).sum() + 1)
-    ### END SOLUTION
-
-
-exercises.worst_shift.check(worst_shift)
-
-# %% [markdown]
-# **2. A crowd to hide in.** Services usually pick $\lambda$ from a short `menu`, and the attacker may know
-# it. Return how many values on the menu give `Ridge` weights that round to `published`. Ignore the
-# intercept. An answer of 1 means that the secret is gone.
-
-
-# %%
-def count_feasible(X, y, published, decimals, menu):
-    ### BEGIN SOLUTION
-    rounded = [Ridge(alpha=lam).fit(X, y).coef_.round(decimals) for lam in menu]
-    return sum(np.allclose(weights, published) for weights in rounded)
-    ### END SOLUTION
-
-
-exercises.menu.check(count_feasible)
-
-# %% [markdown]
-# **3. Hessian weighting for LASSO.** Return the weighted estimate of $\lambda$ from rounded LASSO weights
-# `w`. This model has no intercept. Decide which weights give equations, and what the L1 penalty adds
-# to $J$. Use the `X` and `y` passed in: `gradients` above is tied to the diabetes data.
-
-
-# %%
-def weighted_lasso(X, y, w):
-    ### BEGIN SOLUTION
-    # Zero weights give no equation. Elsewhere |w| is straight, so the penalty adds nothing to J.
-    X, w = X[:, w != 0], w[w != 0]
-    a, b, J = np.sign(w), 2 * X.T @ (X @ w - y), 2 * X.T @ X
-    return best_lambda(np.linalg.solve(J, a), np.linalg.solve(J, b))
-    ### END SOLUTION
-
-
-exercises.weighted_lasso.check(weighted_lasso)
-
-# %% [markdown]
-# **To discuss.** Suppose that you round so coarsely that $\lambda = 1$ and $\lambda = 10$ publish the same
-# weights. The attacker cannot tell them apart. Do they need to? What would you tell the engineer?
-
-# %% [markdown]
-# ## Going further
-#
 # ### Does Train-Steal-Retrain survive rounding?
 #
 # In [lesson 04](04_train_steal_retrain.ipynb) the thief has the service tune on a small sample of photos,
@@ -431,7 +476,7 @@ retrained = np.array([train(photos, is_top, lam)[0] for lam in menu])
 
 w, c = train(photos, is_top, lam=10)
 picks = {}
-print("The secret is 10.\ndecimals   nonzero weights   published attack   closest on the menu")
+print("The secret is 10.\ndecimals   nonzero weights   plain attack   closest on the menu")
 for decimals in [4, 3, 2, 1]:
     w_seen, c_seen = w.round(decimals), round(c, decimals)
     plain = best_lambda(2 * w_seen, 2 * photos.T @ (photos @ w_seen + c_seen - is_top))
@@ -467,21 +512,21 @@ claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary
 
 # %% [markdown]
 # Randomness can protect, but only if its size is matched to the secret and every release is counted.
-# Differential privacy is built on those two rules.
+# *Differential privacy*, the standard way to protect training data, is built on those two rules.
 #
 # ## The paper and this lesson
 #
 # | | Wang and Gong (2018) | Here |
 # |---|---|---|
-# | Verdict | Rounding raises the error, but the attack often stays accurate | The same for small features. For large ones the published attack fails, and adapted ones do far better |
+# | Verdict | Rounding raises the error, but the attack often stays accurate | The same for small features. For large ones the plain attack fails, and adapted ones do far better |
 # | Cost of one decimal | Under 2% in test performance | Next to nothing for the linear models at scale 1, but it depends on units |
-# | L1 against L2 | L2 defends better: rounding multiplies ridge's error by far more | At equal $\lambda$, LASSO ends with the larger error |
+# | L1 against L2 | L2 defends better: rounding multiplies ridge's error by far more | At a small $\lambda$, LASSO ends with the larger error |
 # | Losses | Logistic and squared hinge defend better than hinge | The hinge's error grows least, but starts highest |
 #
 # The rankings differ because they answer different questions. The paper's compare how many *times* the
 # error grows, and ridge starts from almost zero. Ours compare the error that is left. Explaining the
 # differences by sensitivity is the paper's idea. The adapted attacks and stochastic rounding are this
-# course's additions, and its figures hold for its own settings.
+# course's additions, and our figures hold only for the data and settings used here.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -12,7 +12,7 @@ from privlab._claims import is_strict, lesson_seed
 
 # What the learner's edition raises in place of a solution.
 BLANK = "Replace this line with your code"
-_TRIALS = 6
+_TRIALS = 12
 _NOT_ATTEMPTED = "Not attempted yet. Fill in the function, then run its cell and this check."
 
 
@@ -75,12 +75,13 @@ class Exercise:
         try:
             given = np.asarray(result, dtype=float)
         except (TypeError, ValueError):
-            return f"Expected {_describe(answer)}, but got {type(result).__name__} {result!r:.60}."
-        if given.shape != answer.shape:
-            return f"Expected {_describe(answer)}, but got {_describe(given)}."
+            return (
+                f"Expected {_describe(answer)} and nothing else, but got a {type(result).__name__}."
+            )
         if self._agree(given, answer):
             return None
-        found = f"Expected {_show(answer)}, but got {_show(given)}."
+        tell = _show if given.shape == answer.shape else _describe
+        found = f"Expected {tell(answer)}, but got {tell(given)}."
         usual = {
             "The sign is flipped.": -answer,
             "That is twice the answer: look for a factor of 2.": 2 * answer,
@@ -90,11 +91,13 @@ class Exercise:
             if self._agree(given, np.asarray(wrong, dtype=float)):
                 return f"{found} {advice}"
         if not np.isfinite(given).all():
-            return f"{found} Look for a division by zero or an empty selection."
+            return f"{found} A nan or inf often comes from dividing by 0 or the log of a negative."
         return found
 
     def _agree(self, given: np.ndarray, answer: np.ndarray) -> bool:
-        return bool(np.allclose(given, answer, rtol=self._tolerance, atol=1e-9))
+        return given.shape == answer.shape and bool(
+            np.allclose(given, answer, rtol=self._tolerance, atol=1e-9, equal_nan=True)
+        )
 
 
 def _describe_crash(error: Exception, function: Callable[..., Any]) -> str:

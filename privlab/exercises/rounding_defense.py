@@ -8,6 +8,7 @@ from sklearn.linear_model import Ridge
 from privlab.exercises._checker import Case, Exercise
 from privlab.exercises._problems import regression
 from privlab.stealing._release import Release
+from privlab.stealing._smooth import solve
 
 
 def _worst_shift(rng: np.random.Generator) -> Case:
@@ -29,7 +30,10 @@ def _menu(rng: np.random.Generator) -> Case:
     fits = np.array([Ridge(lam).fit(X, y).coef_ for lam in menu])
     published = fits[rng.integers(len(menu))].round(decimals)
     close = np.abs(fits - published) <= 0.5 / 10**decimals
-    slips = {"All of the weights must match, not just one.": close.any(axis=1).sum()}
+    slips = {
+        "All of the weights must match, not just one.": close.any(axis=1).sum(),
+        "The true λ always fits. Did you keep Ridge's intercept, and round its coef_?": 0,
+    }
     return Case((X, y, published, decimals, menu), close.all(axis=1).sum(), slips)
 
 
@@ -38,7 +42,17 @@ def _weighted_lasso(rng: np.random.Generator) -> Case:
     X, y = X - X.mean(axis=0), y - y.mean()
     lam = len(X) * rng.uniform(0.4, 0.8)
     seen = Release.trained(X, y, lam, intercept=False, penalty="l1").rounded(1)
-    slips = {"That is the published estimate, without the Hessian.": seen.published_estimate()[0]}
+    alive, inverse = seen.w != 0, np.linalg.inv(X.T @ X)
+    everything = inverse @ np.column_stack([seen.a, seen.b])
+    slips = {
+        "That is the plain estimate, without the Hessian.": seen.plain_estimate()[0],
+        "Leave out the columns whose weight is zero.": solve(everything[:, :1], everything[:, 1])[
+            0
+        ],
+        "Leave out the zero weights before you build J, not after solving.": solve(
+            everything[alive, :1], everything[alive, 1]
+        )[0],
+    }
     return Case((X, y, seen.w), seen.weighted_estimate()[0], slips)
 
 

@@ -12,6 +12,7 @@ def _lasso_alpha(rng: np.random.Generator) -> Case:
     model = Lasso(alpha, tol=1e-12, max_iter=100_000).fit(X, y)
     slips = {
         "That is λ. Now convert it to scikit-learn's alpha.": 2 * len(X) * alpha,
+        "The notebook's n belongs to the diabetes data. Use len(X).": alpha * len(X) / 442,
         "You multiplied by 2n where you should divide.": (2 * len(X)) ** 2 * alpha,
     }
     return Case((X, y, model.coef_, model.intercept_), alpha, slips)

@@ -4,7 +4,6 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC
 
 from privlab.exercises._checker import Case, Exercise
 from privlab.exercises._problems import classification, strength
@@ -31,22 +30,20 @@ def _exponential_loss(rng: np.random.Generator) -> Case:
         return np.exp(-y * (X @ theta[1:] + theta[0])).sum() + lam * theta[1:] @ theta[1:]
 
     best = minimize(objective, np.zeros(X.shape[1] + 1), jac="3-point", tol=1e-10).x
-    slips = {"The loss is summed over the records, not averaged.": lam / len(X)}
+    w, losses = best[1:], np.exp(-y * (X @ best[1:] + best[0]))
+    slips = {
+        "The loss is summed over the records, not averaged.": lam / len(X),
+        "The chain rule brings down a factor y.": w @ X.T @ losses / (2 * w @ w),
+    }
     return Case((X, y, best[1:], best[0]), lam, slips)
 
 
-def _margin_shares(rng: np.random.Generator) -> Case:
-    while True:
-        (X, labels), lam = classification(rng, features=6), strength(rng)
-        y = 2.0 * labels - 1
-        model = SVC(C=1 / (2 * lam), kernel="linear", tol=1e-8).fit(X, y)
-        shares = np.zeros(len(X))
-        shares[model.support_] = np.abs(model.dual_coef_[0]) / model.C
-        on_margin, inside = (shares > 0) & (shares < 1 - 1e-9), shares >= 1 - 1e-9
-        if 2 <= on_margin.sum() <= 5:
-            Z = y[:, None] * X
-            arguments = 2 * model.coef_[0], Z[inside].sum(axis=0), Z[on_margin], lam
-            return Case(arguments, shares[on_margin])
+def _lambda_range(rng: np.random.Generator) -> Case:
+    """Plant both ends: at one the margin record pushes not at all, at the other in full."""
+    low, a = strength(rng), rng.uniform(0.5, 3) * rng.choice([-1, 1])
+    high = low * rng.uniform(1.2, 3)
+    slips = {"Return the lower end first.": (high, low)}
+    return Case((a, low * a, (high - low) * a), (low, high), slips)
 
 
 logistic_c = Exercise(
@@ -63,10 +60,10 @@ exponential_loss = Exercise(
         "r = −y·exp(−y·f). Then b = Xᵀr and a = 2w as before.",
     ],
 )
-margin_shares = Exercise(
-    _margin_shares,
+lambda_range = Exercise(
+    _lambda_range,
     [
-        "The balance is λa = known + Z_margin.T @ s, and only s is unknown now.",
-        "np.linalg.lstsq(A, v)[0] solves A @ s = v. Here v = λa − known.",
+        "Solve the tie for λ. What are the smallest and largest values that s can take?",
+        "Put s = 0 and s = 1 into λ = (known + s·z) / a.",
     ],
 )

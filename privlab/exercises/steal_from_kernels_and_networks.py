@@ -10,9 +10,19 @@ from privlab.exercises._problems import classification, regression, strength
 
 
 def _svm_lambda(rng: np.random.Generator) -> Case:
-    lam = strength(rng)
-    alpha = SVC(C=1 / (2 * lam)).fit(*classification(rng)).dual_coef_[0]
-    slips = {"That is the ceiling itself, scikit-learn's C. Convert it to λ.": 1 / (2 * lam)}
+    lam, (X, labels) = strength(rng), classification(rng)
+    kind = rng.choice(["overlapping", "rare class", "no ceiling"])
+    if kind == "no ceiling":
+        alpha = SVC(C=1e6).fit(X, labels).dual_coef_[0]
+        bound = 1 / (2 * np.abs(alpha).max())
+        return Case((alpha,), np.nan, {"No two coefficients tie here, so that is a bound.": bound})
+    alpha = SVC(C=1 / (2 * lam)).fit(X, labels).dual_coef_[0]
+    if kind == "rare class":  # then only its coefficients reach the ceiling
+        alpha = np.append(-alpha[alpha > 0], rng.uniform(0.1, 0.8, 40) / (2 * lam))
+    slips = {
+        "That is the ceiling itself, scikit-learn's C. Convert it to λ.": 1 / (2 * lam),
+        "Negative coefficients can reach the ceiling too.": 1 / (2 * alpha.max()),
+    }
     return Case((alpha,), lam, slips)
 
 
@@ -37,7 +47,10 @@ def _kernel_width(rng: np.random.Generator) -> Case:
 
 svm_lambda = Exercise(
     _svm_lambda,
-    ["Records inside the margin have |α| = 1/(2λ).", "Find the largest |α|, and solve for λ."],
+    [
+        "Records inside the margin have |α| = 1/(2λ).",
+        "Sort |α|, and compare the last two with np.isclose.",
+    ],
 )
 two_hidden_layers = Exercise(
     _two_hidden_layers,
@@ -49,7 +62,8 @@ two_hidden_layers = Exercise(
 kernel_width = Exercise(
     _kernel_width,
     [
-        "For each candidate, build K and estimate λ. Only the right K makes the equations agree.",
+        "For each candidate, build K and estimate λ. Only the right K makes the equations agree. "
+        "It need not be the one that fits y best.",
         "With miss = y − Kα, keep the candidate with the smallest ‖miss − λ·α‖.",
     ],
 )

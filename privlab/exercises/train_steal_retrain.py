@@ -38,9 +38,11 @@ def _from_ordinary_queries(rng: np.random.Generator) -> Case:
     queries = rng.uniform(0, 1, (len(w) + 3, len(w)))
     answers = queries @ w + c
     slips = {
+        "Leave the intercept out of what you return.": np.append(w, c),
+        "Leave out the intercept, which comes first in yours.": np.append(c, w),
         "The intercept is one more unknown. Give it a column of ones.": (
             np.linalg.lstsq(queries, answers)[0]
-        )
+        ),
     }
     return Case((queries, answers), w, slips)
 

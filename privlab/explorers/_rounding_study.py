@@ -61,7 +61,7 @@ def study(learner: str, decimals: Sequence[int], feature_scale: float = 1) -> Ou
         versions = _network_versions if learner == "network" else _linear_versions
         published = versions(learner, X, y, lam, X_test, [*decimals, 15])
         for column, (release, scores) in enumerate(published):
-            errors[row, column] = relative_error(release.published_estimate(), lam)
+            errors[row, column] = relative_error(release.plain_estimate(), lam)
             quality = r2_score(y_test, scores) if regression else np.mean((scores > 0) == y_test)
             points[row, column] = 100 * quality
         if row == len(STRENGTHS) // 2:

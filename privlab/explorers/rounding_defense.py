@@ -15,6 +15,7 @@ from privlab.explorers._style import (
     ATTACKER,
     BASELINE,
     DEFENSE,
+    HIGHLIGHT,
     VICTIM,
     dots,
     frame,
@@ -33,9 +34,20 @@ _DECIMALS_LABEL = "decimals kept (−1: nearest ten)"
 
 
 def _frame_errors(axes: Axes, title: str, x: tuple[str, float, float], log: str = "y") -> None:
-    frame(axes, title, x, ("relative error in λ", _FLOOR / 2, _CEILING * 2), log)
+    frame(axes, title, x, ("relative error in λ", _FLOOR / 2, _CEILING * 4), log)
     axes.set_yticks([1e-6, 1e-4, 1e-2, 1, 100], ["0.0001%", "0.01%", "1%", "100%", "10,000%"])
+    axes.axhspan(_CEILING / 2, _CEILING * 4, color=BASELINE, alpha=0.2, linewidth=0)
+    axes.text(0.02, 0.99, "off the scale", transform=axes.transAxes, va="top", size=10)
     axes.axhline(GUESS_ERROR, **_GUESS["just guess λ = 5"])
+
+
+def _frame_cost(axes: Axes, title: str, x: tuple[str, float, float], log: str = "") -> None:
+    frame(axes, title, x, ("points of R² or accuracy lost", -3, 150), log)
+    axes.set_yscale("symlog", linthresh=1, linscale=0.7)
+    axes.set_yticks([-1, 0, 1, 10, 100], ["−1", "0", "1", "10", "100"])
+    axes.minorticks_off()
+    axes.axhspan(-3, 1, color=DEFENSE, alpha=0.08, linewidth=0)
+    axes.text(0.02, 0.02, "under one point", transform=axes.transAxes, size=10)
 
 
 def _on_chart(errors: np.ndarray) -> np.ndarray:
@@ -59,10 +71,10 @@ def decimals() -> Explorer:
     figure, (left, right) = panels(2)
     span = (_DECIMALS_LABEL, 5.4, -1.4)
     _frame_errors(left, "How wrong is the attacker?", span)
-    frame(right, "What does the model lose?", span, ("points of R² or accuracy lost", -5, 65))
+    _frame_cost(right, "What does it cost the model?", span)
     looks = {
         "attack's median error": line(ATTACKER),
-        "model's median loss": line(DEFENSE),
+        "model's median cost": line(DEFENSE),
         "one victim": dots(BASELINE, markersize=5),
     }
     legend(figure, looks | _GUESS)
@@ -71,7 +83,7 @@ def decimals() -> Explorer:
         outcome, column = outcomes[learner], places.index(kept)
         sides = (
             (left, _on_chart(outcome.errors), ATTACKER),
-            (right, np.minimum(outcome.points_lost, 63), DEFENSE),
+            (right, np.clip(outcome.points_lost, -2.7, 130), DEFENSE),
         )
         for axes, values, color in sides:
             medians = np.median(values, axis=0)
@@ -113,7 +125,7 @@ def feature_scale() -> Explorer:
     figure, (left, right) = panels(2)
     span = ("standard deviation of each feature", 0.02, 1500)
     _frame_errors(left, "Does one decimal protect λ?", span, log="xy")
-    frame(right, "What does it cost?", span, ("points of R² lost", -5, 65), log="x")
+    _frame_cost(right, "What does it cost?", span, log="x")
     for name, style in names.items():
         left.plot(
             scales, _on_chart(np.array([errors[name, s] for s in scales])), **line(ATTACKER, style)
@@ -151,7 +163,7 @@ def rounding_cell() -> Explorer:
         [Release.trained(X, data.y, lam).w for lam in progress(strengths, "Retraining")]
     )
     figure, (left, right) = panels(2)
-    frame(left, "Where could the weights be?", ("weight of bmi", 18, 40), ("weight of bp", 9, 26))
+    frame(left, "Where could the weights be?", ("weight of bmi", 15, 40), ("weight of bp", 9, 26))
     span = ("candidate λ", 0, 600), ("largest gap to a published weight", 0, 12)
     frame(right, "Which λ are still possible?", *span)
     looks = {
@@ -161,6 +173,8 @@ def rounding_cell() -> Explorer:
         "truth": dots(VICTIM, "*", markersize=14, zorder=5),
     }
     left.plot(*path.T, **looks["retrained, λ from 1 to 600"])
+    left.annotate("λ = 1", path[0] + [-1, 0.6])
+    left.annotate("λ = 600", path[-1] + [0.2, -1.2])
     legend(figure, looks)
 
     def draw(step: float) -> str:
@@ -191,10 +205,10 @@ def rounding_cell() -> Explorer:
 
 @styled()
 def arms_race() -> Explorer:
-    places, names = [3, 2, 1, 0, -1], ["ridge", "LASSO"]
+    places, names = [3, 2, 1, 0, -1], ["LASSO", "ridge"]
     looks = {
-        "published attack": line(ATTACKER, marker="o", markersize=5),
-        "Hessian-weighted": line(ADAPTED_ATTACKER, "--", marker="s", markersize=5),
+        "plain attack": line(ATTACKER, marker="o", markersize=5),
+        "Hessian-weighted": line(HIGHLIGHT, "--", marker="s", markersize=7),
         "interval's midpoint": line(ADAPTED_ATTACKER, marker="^", markersize=6),
     }
     errors = {}
@@ -204,7 +218,7 @@ def arms_race() -> Explorer:
         for lam in STRENGTHS:
             seen = victim(name, X, y, lam).rounded(kept)
             midpoint = seen.best_attack(kept).params["lambda"]
-            estimates = seen.published_estimate(), seen.weighted_estimate(), midpoint
+            estimates = seen.plain_estimate(), seen.weighted_estimate(), midpoint
             rows.append([relative_error(estimate, lam) for estimate in estimates])
         errors[name, kept] = np.median(rows, axis=0)
     figure, (axes,) = panels()
@@ -221,8 +235,8 @@ def arms_race() -> Explorer:
             axes.plot(places, _on_chart(curve), **look)
         plain, weighted, midpoint = map(_off_by, errors[learner, kept])
         return (
-            f"In the median, the published attack {plain}, the weighted one {weighted}, "
-            f"and the interval's midpoint {midpoint}."
+            f"In the median, the plain attack {plain}, the weighted one {weighted}, "
+            f"and the interval's midpoint {midpoint}. Guessing is off by {percent(GUESS_ERROR)}."
         )
 
     return Explorer(

@@ -31,24 +31,35 @@ def first_attack() -> Explorer:
     figure, (left, right) = panels(2)
     frame(left, "What does the victim publish?", ("feature", -0.6, 9.6), ("weight", -40, 40))
     left.set_xticks(range(10), data.feature_names, fontsize=11)
-    span = ("true alpha", 0.05, 2000), ("attacker's estimate", 0.05, 2000)
-    frame(right, "Does the attacker find alpha?", *span, log="xy")
+    span = ("true alpha", 0.07, 1500), ("error (%, cut off at 200)", -8, 208)
+    frame(right, "How wrong is the attacker?", *span, log="x")
     looks = {
         "published weight": dots(VICTIM, "s"),
-        "stolen alpha": dots(ATTACKER, markersize=12),
-        "perfect theft": line(VICTIM, "--"),
+        "attack": line(ATTACKER),
         "always guess 1": line(BASELINE, ":"),
     }
-    right.plot([0.05, 2000], [0.05, 2000], **looks["perfect theft"])
-    right.axhline(1, **looks["always guess 1"])
+    secrets, fine = np.geomspace(0.1, 1000, 25), np.geomspace(0.1, 1000, 201)
+    right.plot(fine, [100 * relative_error(1, each) for each in fine], **looks["always guess 1"])
     legend(figure, looks)
+    victims, holdings = (
+        {alpha: Ridge(alpha).fit(X, y) for alpha in secrets},
+        [200, 400, 430, 441, 442],
+    )
+    with expected_misfit():
+        thefts = {
+            (alpha, known): steal_hyperparameters(victim, X[:known], y[:known]).params["alpha"]
+            for alpha, victim in victims.items()
+            for known in holdings
+        }
 
     def draw(alpha: float, known: int) -> str:
-        victim = Ridge(alpha).fit(X, y)
-        with expected_misfit():
-            stolen = steal_hyperparameters(victim, X[:known], y[:known]).params["alpha"]
-        left.vlines(range(10), 0, victim.coef_, color=VICTIM, linewidth=16)
-        right.plot(alpha, np.clip(stolen, 0.05, 2000), clip_on=False, **looks["stolen alpha"])
+        errors = {
+            each: min(100 * relative_error(thefts[each, known], each), 200) for each in secrets
+        }
+        stolen = thefts[alpha, known]
+        left.vlines(range(10), 0, victims[alpha].coef_, color=VICTIM, linewidth=16)
+        right.plot(secrets, list(errors.values()), **looks["attack"])
+        right.plot(alpha, errors[alpha], **dots(ATTACKER, markersize=12))
         return (
             f"The secret is {number(alpha)}. With {known} of the {len(X)} records the attacker "
             f"gets {number(stolen)} (error {percent(relative_error(stolen, alpha))}). "
@@ -58,7 +69,7 @@ def first_attack() -> Explorer:
     return Explorer(
         figure,
         draw,
-        "The ten weights of a ridge model, beside the stolen alpha plotted against the true one.",
-        alpha=slider("Victim's secret alpha", np.geomspace(0.1, 1000, 25), 46),
-        known=slider("Records the attacker holds", [200, 300, 400, 430, 440, 441, 442], 442),
+        "The ten weights of a ridge model, beside the attack's error for each secret alpha.",
+        alpha=slider("Victim's secret alpha", secrets, 0.1),
+        known=slider("Records the attacker holds", holdings, 442),
     )

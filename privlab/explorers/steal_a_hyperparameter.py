@@ -87,13 +87,13 @@ def guess_the_slope() -> Explorer:
         "unexplained": line(BASELINE),
     }
     leftovers = np.linalg.norm(b + guesses[:, None] * a, axis=1)
-    right.plot(guesses, leftovers, **looks["unexplained"])
     legend(figure, looks)
 
     def draw(guess: int) -> str:
         left.vlines(a, -b, guess * a, color=BASELINE, linewidth=1.5)
         left.plot([-30, 55], [-30 * guess, 55 * guess], **looks["your guess"])
         left.plot(a, -b, **looks["one weight's equation"])
+        right.plot(guesses[: guess + 1], leftovers[: guess + 1], **looks["unexplained"])
         right.plot(guess, leftovers[guess], **dots(ATTACKER, markersize=11))
         if leftovers[guess] < 1e-6:
             return f"A guess of {guess} solves all ten equations at once. You have stolen λ."
@@ -117,7 +117,7 @@ def lasso_zeros() -> Explorer:
     }
     figure, (left, right) = panels(2)
     frame(left, "Which weights survive?", ("feature", -0.6, 9.6), ("weight", -30, 36))
-    frame(right, "Whose gradient reaches λ?", ("feature", -0.6, 9.6), ("|b|", 10, 150_000), log="y")
+    frame(right, "Whose gradient reaches λ?", ("feature", -0.6, 9.6), ("|b| ÷ λ", -0.05, 1.1))
     for axes in (left, right):
         axes.set_xticks(range(10), data.feature_names, fontsize=11)
     looks = {
@@ -131,22 +131,23 @@ def lasso_zeros() -> Explorer:
         model = models[lam]
         alive, pulls = model.w != 0, np.abs(model.b)
         left.vlines(range(10), 0, model.w, color=VICTIM)
-        right.axhline(lam, **looks["true λ"])
+        right.axhline(1, **looks["true λ"])
         for rows, look in ((alive, looks["nonzero weight"]), (~alive, looks["zero weight"])):
             left.plot(np.flatnonzero(rows), model.w[rows], **look)
-            right.plot(np.flatnonzero(rows), np.maximum(pulls[rows], 10), **look)
+            right.plot(np.flatnonzero(rows), pulls[rows] / lam, **look)
         if not alive.any():
             return f"Every weight is zero. The attacker learns only that λ ≥ {pulls.max():,.0f}."
         return (
             f"Nonzero weights: {alive.sum()} of 10. Each has |b| = "
-            f"{number(model.published_estimate()[0], 5)}, which is λ."
+            f"{number(model.plain_estimate()[0], 5)}, which is λ."
+            + ("" if alive.all() else f" The zero ones reach {pulls[~alive].max():,.0f} at most.")
         )
 
     return Explorer(
         figure,
         draw,
         "LASSO's weights and loss gradients. Only nonzero weights have a gradient as big as λ.",
-        lam=slider("Victim's secret λ", strengths, 3000),
+        lam=slider("Victim's secret λ", strengths, 10_000),
     )
 
 
@@ -174,9 +175,9 @@ def moving_a_weight() -> Explorer:
     legend(figure, looks)
 
     def draw(feature: str, move: float) -> str:
-        errors = [relative_error(moved(feature, each).published_estimate(), lam) for each in moves]
+        errors = [relative_error(moved(feature, each).plain_estimate(), lam) for each in moves]
         seen, rate = moved(feature, move), errors[0] / moves[0]
-        stolen = seen.published_estimate()[0]
+        stolen = seen.plain_estimate()[0]
         here = relative_error(stolen, lam)
         left.plot([-30, 65], [-30 * stolen, 65 * stolen], **looks["attack"])
         left.plot(np.minimum(seen.a, 65), np.clip(-seen.b, -4000, 4000), **dots(VICTIM))

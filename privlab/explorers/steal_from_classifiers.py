@@ -18,11 +18,10 @@ from privlab.explorers._style import (
     line,
     number,
     panels,
-    percent,
     styled,
 )
 from privlab.stealing._objective import margin_loss
-from privlab.stealing._release import Release, relative_error
+from privlab.stealing._release import Release
 
 
 @styled()
@@ -97,6 +96,12 @@ def _frame_records(axes: Axes) -> None:
     axes.grid(False)
 
 
+def _arrow(axes: Axes, start: np.ndarray, end: np.ndarray, color: str) -> None:
+    axes.arrow(
+        *start, *(end - start), color=color, width=0.025, head_width=0.11, length_includes_head=True
+    )
+
+
 @styled()
 def unknown_share() -> Explorer:
     X, y = _two_features(every=45)
@@ -109,32 +114,35 @@ def unknown_share() -> Explorer:
     span = ("push along radius", -2.9, 0.3), ("push along texture", -1.9, 0.6)
     frame(right, "Which share lands on the line?", *span)
     right.set_aspect("equal")
-    ray = {"λa, for every λ": line(ATTACKER)}
     right.plot(*np.outer([0, 2], model.a).T, **line(ATTACKER))
     for lam in (0.25, 0.5, 0.75):
         right.plot(*lam * model.a, **dots(ATTACKER, "|", markeredgewidth=2, markersize=12))
         right.annotate(
-            f"λ={lam}", lam * model.a + [0.16, 0.15], ha="center", fontsize=10, color=ATTACKER
+            f"λ={lam}", lam * model.a + [0.16, 0.15], ha="center", color=ATTACKER, size=10
         )
     right.plot(*np.transpose([known, known + unknown]), **line(HIGHLIGHT, ":"))
-    right.plot(*np.transpose([[0, 0], known]), **line(VICTIM, linewidth=4))
-    legend(figure, _PLACES | ray)
+    right.annotate("s = 1", known + unknown + [-0.5, -0.05])
+    _arrow(right, np.zeros(2), known, VICTIM)
+    right.annotate("known", known / 2 + [0.08, -0.15], color=VICTIM)
+    across, foot = 0.3 * np.array([-unknown[1], unknown[0]]), known + 0.3 * unknown
+    _arrow(right, foot, foot + across, BASELINE)
+    right.annotate("a⊥", foot + across + [-0.3, -0.1])
+    legend(figure, _PLACES | {"λa, for every λ": line(ATTACKER)})
 
     def draw(share: float) -> str:
         total = known + share * unknown
         estimate = total @ model.a / (model.a @ model.a)
         gap = np.linalg.norm(total - estimate * model.a)
-        right.plot(*np.transpose([known, total]), **line(HIGHLIGHT, linewidth=4))
-        right.plot(*np.transpose([total, estimate * model.a]), **line(BASELINE, linewidth=1.2))
-        right.plot(*total, **dots("black"))
+        if share:
+            _arrow(right, known, total, HIGHLIGHT)
         verdict = "The forces balance" if gap < 0.02 else f"The total misses the line by {gap:.2f}"
-        return f"{verdict}. With a share of {share:.2f}, the estimate of λ is {estimate:.2f}."
+        return f"{verdict}. With a share of {share:.2f}, the nearest λ is {estimate:.2f}."
 
     return Explorer(
         figure,
         draw,
         "An SVM with one record on its margin. Only one share for it makes the pushes balance.",
-        share=slider("Margin record's share s", np.arange(101) / 100, 0),
+        share=slider("Margin record's share s", np.arange(101) / 100, 0.25),
     )
 
 
@@ -146,19 +154,21 @@ def identifiable() -> Explorer:
     thefts = [model.best_attack() for model in models]
     figure, (left, right) = panels(2, height=4.3)
     _frame_records(left)
-    span = ("true λ", 0.04, 12), ("estimate ÷ true λ", -0.1, 2.6)
-    frame(right, "What can be learned about λ?", *span, log="x")
+    span = ("true λ", 0.04, 12), ("estimate of λ", 0.01, 15)
+    frame(right, "What can be learned about λ?", *span, log="xy")
     looks = {
-        "published estimate": dots(ATTACKER, "x", markeredgewidth=2, markersize=6),
+        "margin records left out (≤ 0 on the edge)": dots(
+            ATTACKER, "x", markeredgewidth=1.5, markersize=5
+        ),
         "repaired: exact": dots(ADAPTED_ATTACKER, markersize=5),
-        "repaired: a range": line(BASELINE, linewidth=4, alpha=0.6),
+        "repaired: only a range": line(BASELINE, linewidth=5, alpha=0.6, solid_capstyle="butt"),
     }
-    for lam, model, theft in zip(strengths, models, thefts, strict=True):
-        ratio = np.clip(model.published_estimate() / lam, -0.1, 2.6)
-        right.plot(lam, ratio, clip_on=False, zorder=3, **looks["published estimate"])
-        right.plot(lam, theft.params["lambda"] / lam, **looks["repaired: exact"])
+    left_out = [model.estimate_without_margin() for model in models]
+    right.plot(strengths, np.maximum(left_out, 0.011), **next(iter(looks.values())))
+    for lam, theft in zip(strengths, thefts, strict=True):
+        right.plot(lam, theft.params["lambda"], **looks["repaired: exact"])
         for ends in theft.intervals.values():
-            right.plot([lam, lam], np.divide(ends, lam), **looks["repaired: a range"])
+            right.plot([lam, lam], ends, **looks["repaired: only a range"])
     legend(figure, _PLACES | looks, columns=2)
 
     def draw(lam: float) -> str:
@@ -170,8 +180,8 @@ def identifiable() -> Explorer:
         for low, high in theft.intervals.values():
             repaired = f"can say only that λ is between {number(low)} and {number(high)}"
         return (
-            f"Records on the margin: {_sort_records(model)[2].sum()}. The published estimate is "
-            f"off by {percent(relative_error(model.published_estimate(), lam))}. "
+            f"Records on the margin: {_sort_records(model)[2].sum()}. Leaving them out gives "
+            f"{number(left_out[index])}. "
             f"The repair {repaired}."
         )
 
@@ -179,5 +189,5 @@ def identifiable() -> Explorer:
         figure,
         draw,
         "An SVM's margin records, beside the estimates or ranges of λ that its weights allow.",
-        lam=slider("Victim's secret λ", strengths, 0.55),
+        lam=slider("Victim's secret λ", strengths, 0.42),
     )

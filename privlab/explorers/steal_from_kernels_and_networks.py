@@ -46,9 +46,10 @@ def bumps() -> Explorer:
     )
     looks = {
         "patient": dots("black", markersize=6, zorder=4),
-        "one bump": line(BASELINE, linewidth=0.9),
-        "their sum f": line(VICTIM, linewidth=3),
-        "line of slope λ": line(ATTACKER),
+        "bump": line(BASELINE, linewidth=0.9),
+        "one patient's bump and miss": line(HIGHLIGHT, linewidth=3),
+        "sum f": line(VICTIM, linewidth=3),
+        "slope λ": line(ATTACKER),
     }
     left.plot(x, y, **looks["patient"])
     legend(figure, looks)
@@ -57,18 +58,23 @@ def bumps() -> Explorer:
         K = rbf_kernel(x, gamma=gamma)
         alpha = KernelRidge(lam, kernel="precomputed").fit(K, y).dual_coef_
         model = Release.of(*read_arrays(K, y, alpha, None, kernel=True))
-        each, stolen = rbf_kernel(grid, x, gamma=gamma) * model.w, model.published_estimate()[0]
-        left.plot(grid, each, **looks["one bump"])
-        left.plot(grid, each.sum(axis=1), **looks["their sum f"])
-        right.plot([-4, 6.5], [-4 * stolen, 6.5 * stolen], **looks["line of slope λ"])
+        each, stolen = rbf_kernel(grid, x, gamma=gamma) * model.w, model.plain_estimate()[0]
+        left.plot(grid, each, **looks["bump"])
+        left.plot(grid, each.sum(axis=1), **looks["sum f"])
+        right.plot([-4, 6.5], [-4 * stolen, 6.5 * stolen], **looks["slope λ"])
         right.plot(model.w, y - model.scores(K), **looks["patient"])
+        one, marked = y.argmax(), looks["one patient's bump and miss"]
+        fitted = model.scores(K)[one]
+        left.plot(grid, each[:, one], color=HIGHLIGHT)
+        left.plot(x[[one, one], 0], [fitted, y[one]], **marked)
+        right.plot(model.w[[one, one]], [0, y[one] - fitted], **marked)
         return f"All 14 patients lie on one line. Its slope, the stolen λ, is {number(stolen)}."
 
     return Explorer(
         figure,
         draw,
         "Kernel ridge as a sum of bumps. Each patient's miss is λ times the height of their bump.",
-        gamma=slider("Narrowness of the bumps, gamma", [0.1, 0.3, 1, 3, 10, 30], 3),
+        gamma=slider("Narrowness of the bumps, gamma", [0.5, 1, 3, 10, 30], 3),
         lam=slider("Victim's secret λ", [0.4, 0.5, 0.7, 1, 1.5, 2, 3, 5], 0.7),
     )
 
@@ -91,12 +97,13 @@ def ceiling() -> Explorer:
         sizes, theft = np.sort(np.abs(model.w[model.w != 0]))[::-1], model.best_attack()
         axes.axhline(1 / (2 * lam), **looks["ceiling 1/(2λ)"])
         axes.plot(sizes, **looks["published coefficient"])
+        hidden = f"Not shown: {len(model.w) - len(sizes)} records with α = 0."
         if theft.intervals:
             high = theft.intervals["lambda"][1]
-            return f"No record is inside the margin. The attacker learns only λ ≤ {number(high)}."
+            return f"Nothing reaches it. The attacker learns only λ ≤ {number(high)}. {hidden}"
         return (
             f"The largest |α| is {number(sizes[0])}, reached by {(sizes == sizes[0]).sum()} of the "
-            f"records. That is the ceiling, so λ = {number(theft.params['lambda'])}."
+            f"records. That is the ceiling, so λ = {number(theft.params['lambda'])}. {hidden}"
         )
 
     return Explorer(
@@ -145,7 +152,7 @@ def training_time() -> Explorer:
         )
         for name, count in progress(list(product(solvers, steps)), "Training networks")
     }
-    errors = {key: relative_error(model.published_estimate(), lam) for key, model in models.items()}
+    errors = {key: relative_error(model.plain_estimate(), lam) for key, model in models.items()}
     figure, (left, right) = panels(2)
     span = ("training steps", 2.5, 1200), ("relative error of the estimate", 1e-6, 1000)
     frame(left, "When does λ start to leak?", *span, log="xy")
@@ -161,7 +168,7 @@ def training_time() -> Explorer:
     legend(figure, looks)
 
     def draw(solver: str, count: int) -> str:
-        model, stolen = models[solver, count], models[solver, count].published_estimate()[0]
+        model, stolen = models[solver, count], models[solver, count].plain_estimate()[0]
         left.plot(steps, [errors[solver, each] for each in steps], **looks["attack"])
         left.plot(count, errors[solver, count], **dots(ATTACKER, markersize=11))
         right.plot([-2, 2], [-2 * stolen, 2 * stolen], **looks["attack"])
@@ -176,6 +183,6 @@ def training_time() -> Explorer:
         figure,
         draw,
         "The attack's error falls as a network trains and its output weights' equations line up.",
-        solver=choice("Optimizer", solvers),
-        count=slider("Training steps", steps, 20),
+        solver=choice("Optimizer", ["Adam", "L-BFGS"]),
+        count=slider("Training steps", steps, 100),
     )

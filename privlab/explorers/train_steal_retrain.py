@@ -38,15 +38,17 @@ def probing() -> Explorer:
     predict = ModelService(lesson_seed()).train(X[:300], y[:300])
     w, c = steal_weights(predict, 784)
     limit = np.abs(w).max()
-    figure, (left, right) = panels(2, height=3.5)
-    left.set(title="What does the attacker send?", xlabel="the latest query: at most one lit pixel")
-    right.set(title="What have they learned?", xlabel="stolen weights (gray: not asked yet)")
-    for axes in (left, right):
+    figure, (example, left, right) = panels(3, height=3.3)
+    example.set(title="What is a top?", xlabel="the average photo of one")
+    example.imshow(X[:300][y[:300] > 0].mean(axis=0).reshape(28, 28), cmap="gray")
+    left.set(title="What is sent?", xlabel="the latest query")
+    right.set(title="What is learned?", xlabel="weights (gray: not yet)")
+    for axes in (example, left, right):
         axes.set(xlim=(-0.5, 27.5), ylim=(27.5, -0.5), xticks=[], yticks=[], aspect="equal")
     right.set_facecolor("#BBBBBB")
     scale = {"cmap": "RdBu", "vmin": -limit, "vmax": limit, "interpolation": "nearest"}
     nothing = right.imshow(np.full((28, 28), np.nan), **scale)
-    figure.colorbar(nothing, label="weight (blue: more like a top)")
+    figure.colorbar(nothing, label="blue: more like a top")
 
     def draw(queries: int) -> str:
         pixels, latest = np.arange(784).reshape(28, 28), queries - 2
@@ -121,7 +123,7 @@ def sample_share() -> Explorer:
     left.plot(m1_bill, 0, **looks["M1: tune on all"])
     left.plot(_TRAINING, excess(retrained_error(1.0)), **looks["guess λ = 1"])
     for column, color in ((1, "black"), (3, ATTACKER)):
-        path = runs[:, 0, column], excess(np.median(runs[:, :, column + 1], axis=1))
+        path = runs[:, 0, column], excess(np.mean(runs[:, :, column + 1], axis=1))
         left.plot(*path, **line(color, linewidth=1, alpha=0.6))
     right.plot(CANDIDATES, excess(curve), **line(VICTIM, linewidth=1.5))
     right.plot(1, excess(retrained_error(1.0)), **looks["guess λ = 1"])
@@ -141,6 +143,7 @@ def sample_share() -> Explorer:
             f"{share * _TRAINING / 100:,.0f} photos, the mean error is above M1's by "
             f"{excess(m3_errors).mean():.1f}% for M3 and {excess(m2_errors).mean():.0f}% for M2. "
             f"Guessing gives {excess(retrained_error(1.0)):.1f}%."
+            + (" Squares on the top edge are off the chart." if shown.max() == 60 else "")
         )
 
     return Explorer(

@@ -54,8 +54,14 @@ class Release:
     def rounded(self, decimals: int) -> "Release":
         return replace(self, w=self.w.round(decimals), c=round(self.c, decimals))
 
-    def published_estimate(self) -> np.ndarray:
+    def plain_estimate(self) -> np.ndarray:
         return plain_estimate(self.objective, *self._columns)
+
+    def estimate_without_margin(self) -> float:
+        """Wang and Gong's estimate for the hinge loss."""
+        inside = self.margins < 1 - 1e-4
+        known = self.objective.y[inside, 0] @ self.objective.X[inside]
+        return float(self.a @ known / (self.a @ self.a))
 
     def weighted_estimate(self) -> np.ndarray:
         return weighted_estimate(self.objective, *self._columns)
