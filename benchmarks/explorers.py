@@ -16,6 +16,10 @@ def update_times(explorer: Explorer) -> list[float]:
         start = time.process_time()
         explorer.controls[name].index = index
         times.append(1000 * (time.process_time() - start))
+    for button in explorer.buttons.values():
+        start = time.process_time()
+        button.click()
+        times.append(1000 * (time.process_time() - start))
     return times
 
 

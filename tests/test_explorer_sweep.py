@@ -26,6 +26,10 @@ def sweep(explorer):
             control.index = end
             pictures.add(bytes(explorer.image.value))
         assert len(pictures) == 2, f"{name} does not move the picture"
+    for label, button in explorer.buttons.items():
+        before = bytes(explorer.image.value)
+        button.click()  # swallows errors, but then the picture stays as it was
+        assert bytes(explorer.image.value) != before, f"{label} does not move the picture"
 
 
 @pytest.mark.filterwarnings("error")

@@ -1,10 +1,14 @@
 """The answers folded under the explorers, checked against what the explorers say."""
 
 import re
+from itertools import product
 
 import pytest
 
 from privlab.explorers import (
+    extraction_from_counterfactuals,
+    extraction_from_labels,
+    robust_counterfactuals,
     rounding_defense,
     start_here,
     steal_from_classifiers,
@@ -81,3 +85,45 @@ def test_adapted_attacks_need_coarser_rounding():
     for learner, kept in (("LASSO", 0), ("ridge", -1)):
         assert percents(read(explorer, learner=learner, kept=kept))[2] < 50
     assert percents(read(explorer, learner="LASSO", kept=-1))[-2] > 50
+
+
+def test_twelve_good_queries_settle_the_map():
+    explorer = extraction_from_labels.your_queries()
+    for age in (3, -3):
+        low, high = -3, 3
+        for _ in range(6):
+            middle = (low + high) / 2
+            read(explorer, duration=middle, age=age)
+            explorer.buttons["Ask the lender here"].click()
+            low, high = (middle, high) if "known yes" in explorer.sentence else (low, middle)
+    assert "so far: 12" in explorer.sentence and percents(explorer.sentence)[0] < 5
+    explorer.buttons["Start over"].click()
+    assert percents(explorer.sentence)[0] > 50
+
+
+def test_only_corners_leave_the_map_unknown():
+    explorer = extraction_from_counterfactuals.norm_ball()
+    for q in (1.1, 2, 30):
+        assert "100% of the map, and the stolen line is exact" in read(explorer, q=q)
+    for name in ("Use ℓ1", "Use ℓ∞"):
+        explorer.buttons[name].click()
+        assert 30 < percents(explorer.sentence)[0] < 60
+    assert "ℓ1: a whole side" in read(extraction_from_counterfactuals.corners(), degrees=45)
+
+
+def test_the_live_count_ends_at_the_published_one():
+    explorer = extraction_from_counterfactuals.query_by_query()
+    for norm, needed in (("ℓ1", 7), ("ℓ∞", 7), ("ℓ2", 1)):
+        exact = ["is exact" in read(explorer, norm=norm, budget=count) for count in range(1, 8)]
+        assert exact.index(True) + 1 == needed
+
+
+def test_robustness_helps_applicants_and_hides_little():
+    explorer = robust_counterfactuals.safety_ball()
+    for ball, radius in product(("ℓ1", "ℓ2", "ℓ∞"), (0, 0.5, 1)):
+        assert percents(read(explorer, norm="ℓ2", ball=ball, radius=radius)) == [100]
+        for norm in ("ℓ1", "ℓ∞"):
+            assert 35 < percents(read(explorer, norm=norm))[0] < 60
+    explorer = robust_counterfactuals.the_applicants_side()
+    assert 35 < percents(read(explorer, radius=0))[0] < 65
+    assert percents(read(explorer, radius=0.4))[0] >= 95

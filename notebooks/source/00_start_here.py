@@ -166,7 +166,11 @@ exercises.relative_error.check(relative_error)
 # | [03 Kernels and networks](03_steal_from_kernels_and_networks.ipynb) | And on nonlinear models? What stays hidden? |
 # | [04 Train, steal, retrain](04_train_steal_retrain.ipynb) | What is the theft worth in money? |
 # | [05 The rounding defense](05_rounding_defense.ipynb) | Can the victim stop it by publishing fewer digits? |
+# | [06 Extraction from labels](06_extraction_from_labels.ipynb) | Can a model be copied from its yes and no? |
+# | [07 Extraction from counterfactuals](07_extraction_from_counterfactuals.ipynb) | How much does an explanation give away? |
+# | [08 Robust counterfactuals](08_robust_counterfactuals.ipynb) | Do safer explanations protect the model? |
 #
+# Lessons 01 to 05 steal hyperparameters, and 06 to 08 steal the model. You may start with either group.
 # Short of time? Take 01, then 05. The [glossary](glossary.md) holds every term and symbol.
 
 # %% [markdown]

@@ -543,4 +543,4 @@ claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary
 # - Diabetes: Efron, Hastie, Johnstone and Tibshirani (2004). Breast cancer: Wolberg, Mangasarian, Street
 #   and Street (1993). Fashion-MNIST: Xiao, Rasul and Vollgraf (2017).
 #
-# **Back to** [the course map](00_start_here.ipynb#The-map)
+# **Next:** [06 · Extraction from labels](06_extraction_from_labels.ipynb)

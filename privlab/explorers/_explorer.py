@@ -35,7 +35,10 @@ class Explorer:
             f'<div role="img" aria-label="{html.escape(alt)}">&nbsp;</div>',
             layout={"height": "1px", "overflow": "hidden"},
         )
-        self._box = ipywidgets.VBox([*controls.values(), described, self.image, self._readout])
+        self.buttons: dict[str, ipywidgets.Button] = {}
+        self._button_row = ipywidgets.HBox()
+        rows = [*controls.values(), self._button_row, described, self.image, self._readout]
+        self._box = ipywidgets.VBox(rows)
         self._redraw()
         for control in controls.values():
             control.observe(self._on_change, "value")
@@ -49,6 +52,14 @@ class Explorer:
     def settings(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
 
+    def add_button(self, label: str, action: Callable[..., object]) -> None:
+        """A click calls `action` with the controls' values, as `draw` gets them, and redraws."""
+        button = self.buttons[label] = ipywidgets.Button(
+            description=label, layout={"width": "auto"}
+        )
+        button.on_click(lambda _: self._update(action))
+        self._button_row.children = tuple(self.buttons.values())
+
     def _redraw(self) -> None:
         self._picture, sentence = self._canvas.paint(lambda: self.draw(**self.settings))
         self.image.value = quick_png(self._picture)
@@ -56,7 +67,11 @@ class Explorer:
         self._say(sentence)
 
     def _on_change(self, _change: object) -> None:
+        self._update(lambda **_: None)
+
+    def _update(self, action: Callable[..., object]) -> None:
         try:
+            action(**self.settings)
             self._redraw()
         except Exception as error:  # JupyterLab would hide it in its log console
             self.image.layout.visibility = "hidden"

@@ -1,0 +1,350 @@
+# %% [markdown] tags=["slide"]
+# # 06 · Extraction from labels
+#
+# A lender's website tells you at once whether you would get a loan. It says yes or no, and nothing more. The model
+# behind it is a trade secret: a rival could copy it, and a fraudster could learn just what to claim. **How much of
+# it do the answers give away?**
+#
+# Copying a model by querying it is called **model extraction**. By the end of this lesson you can:
+#
+# - work out which decisions a set of yes/no answers proves;
+# - choose queries that teach the most;
+# - copy a linear classifier to any precision, and say what that costs.
+#
+# *About 35 minutes. Builds on [00](00_start_here.ipynb) only. Symbols are in the [glossary](glossary.md).*
+
+# %% [markdown] tags=["slide"]
+# ## The threat model
+#
+# | The attacker | |
+# |---|---|
+# | **knows** | the $p$ features, and that the model is linear. They have neither its weights nor its training set |
+# | **can** | submit any application $x$, real or invented, and see its label: $+1$ for yes, $-1$ for no |
+# | **wants** | a copy that decides every case as the lender does, for few queries |
+#
+# The lender says yes when the **score** $f(x) = x \cdot w + c$ is 0 or more. The points with score 0 are its
+# **boundary**: a line for two features, and a flat **hyperplane** for more.
+
+# %% [markdown]
+# ## The lender
+#
+# We train logistic regression on German Credit, a record of 1,000 loans and whether each was a good risk. So that we
+# can draw it, the first lender looks at only two features. It is a poor lender, but a good picture.
+
+# %% tags=["subslide"]
+from privlab.explorers import extraction_from_labels as explore
+
+explore.the_lender()
+
+# %% [markdown]
+# From here on each feature is **standardized**: 0 is the average applicant, and one unit is a standard deviation, about
+# 12 months or 11 years.
+#
+# We also let the attacker submit *any* numbers. A real form wants whole months, refuses a negative age, and may notice
+# a hundred applications from one person. Those limits make the attacks in lessons 06 to 08 dearer and less exact than
+# they are here.
+
+# %% [markdown] tags=["slide"]
+# ## What answers prove
+#
+# Suppose that three applicants were approved and three refused. Each answer rules out the lines that would have decided
+# otherwise. A point is **known yes** if *every* remaining line approves it, and **known no** if every one refuses it.
+#
+# A linear model that approves some points approves everything between them, their **convex hull**.
+#
+# **Predict.** Is anything *outside* the two dotted triangles known? Think before you look at the right-hand map, then
+# draw more lines.
+
+# %% tags=["subslide"]
+explore.possible_lines()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Yes, a great deal. Walk from a refused applicant to an approved one, and the score rises. It is linear, so it keeps
+# rising if you walk on. Everything *behind* a yes, as seen from a no, is a yes too. The known regions are the shadows
+# that each hull casts when lit from the other.
+#
+# </details>
+
+# %% [markdown]
+# We can test a point without drawing. An answer $y_i$ at $x_i$ says that $y_i (x_i \cdot w + c) \ge 0$, which is linear
+# in the unknown $w$ and $c$. So ask: among the models that obey all the answers, how low can this point's score go? If it
+# cannot go below zero, the point is known yes. Minimizing a linear function under linear constraints is a **linear
+# program**, which SciPy's `linprog` solves.
+
+# %% tags=["subslide"]
+import numpy as np
+from scipy.optimize import linprog
+
+
+def known_label(queries, labels, x):
+    rows = labels[:, None] * np.column_stack([queries, np.ones(len(queries))])
+    for side in (+1, -1):
+        # Only the signs of scores matter, so we may keep w and c between -1 and 1.
+        lowest = linprog(
+            side * np.append(x, 1), A_ub=-rows, b_ub=np.zeros(len(rows)), bounds=(-1, 1)
+        )
+        if lowest.fun > -1e-9:
+            return side
+    return 0  # unknown
+
+
+# %% [markdown]
+# The lender hides behind an **oracle**, an object that answers queries and counts them. Its method `factual` gives the
+# label. What do the decisions on 20 real applicants prove about the next 200?
+
+# %% tags=["exact"]
+from privlab import claim, lesson_seed
+from privlab.extraction import Answer, LinearOracle, known_labels, train_lender
+
+small = train_lender(two_features=True)
+oracle = LinearOracle.from_estimator(small.model)
+asked, others = small.X[:20], small.X[20:220]
+labels = np.array([oracle.factual(x) for x in asked])
+
+known = np.array([known_label(asked, labels, x) for x in others])
+print(f"{oracle.factual_queries} answers settle {np.mean(known != 0):.0%} of the other applicants.")
+claim(not any(known == -small.model.predict(others)), "No settled label is wrong.")
+
+package = known_labels([Answer(x, y) for x, y in zip(asked, labels, strict=True)], others)
+claim(
+    np.mean(package == known) > 0.9, "The package agrees, but for points on a region's very edge."
+)
+
+# %% [markdown] tags=["slide"]
+# ## Your turn to ask
+#
+# Move the cross with the sliders, and press the button to spend a query. The dotted curve is what queries at random
+# places achieve on average.
+#
+# **Predict.** Where does a query teach the most? Then try to get the unknown share under 5% with twelve queries.
+
+# %% tags=["subslide"]
+explore.your_queries()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# Ask where you are least sure: in the middle of the white gap, so that either answer removes about half of it. And ask
+# at the top and bottom edges of the map, because a line that is pinned at both ends cannot wander in between. A query in
+# a shaded region teaches nothing, and as the white shrinks, nearly all random queries land there.
+#
+# </details>
+
+# %% [markdown] tags=["slide"]
+# ## Bisection
+#
+# That strategy has a name. Between a yes and a no lies a point of the boundary. Ask about the midpoint, and keep the half
+# whose ends still disagree. Two boundary points give the line.
+#
+# Multiplying $w$ and $c$ by a positive number changes no decision, so no attack can find their scale. Our **error** is
+# the distance between the true and the stolen $(w, c)$ after each is scaled to length 1. It runs from 0 to 2.
+#
+# **Predict.** How many more labels does each further digit of precision cost: a fixed number, or ten times as many?
+
+# %% tags=["subslide"]
+explore.bisection()
+
+# %% [markdown] tags=["fragment"]
+# <details><summary><b>Answer</b></summary>
+#
+# A fixed number, about seven. Each halving gains one binary digit, a decimal digit takes $\log_2 10 \approx 3.3$ of them,
+# and there are two segments. On this logarithmic axis that is a straight line down. The baseline, which fits a
+# classifier to random queries, barely moves.
+#
+# </details>
+
+# %% [markdown]
+# With $p$ features we need $p$ boundary points. Each gives an equation $x \cdot w + c = 0$. Together they leave just one
+# direction for $(w, c)$, called the **null vector** of the equations. The singular value decomposition, `svd`, returns it
+# as its last row. One known label then tells which side is yes.
+
+
+# %% tags=["subslide"]
+def bisect(ask, yes, no, halvings):
+    for _ in range(halvings):
+        middle = (yes + no) / 2
+        yes, no = (middle, no) if ask(middle) == 1 else (yes, middle)
+    return (yes + no) / 2
+
+
+def plane_through(points, x, label):
+    equations = np.column_stack([points, np.ones(len(points))])
+    null_vector = np.linalg.svd(equations)[2][-1]
+    w, c = null_vector[:-1], null_vector[-1]
+    return (w, c) if label * (x @ w + c) > 0 else (-w, -c)
+
+
+# %% [markdown]
+# ## Steal the full lender
+#
+# The full lender uses six features. Two of them, years employed and the state of the checking account, are really
+# categories, which we treat as numbers. The attacker invents applications until they hold six of each label, and bisects
+# between pairs.
+#
+# To score the copy we wrap it in a `Hyperplane(a, b)`. That class writes the rule as `a @ x - b >= 0`, so its `a` is our
+# $w$ and its `b` is $-c$.
+
+# %% tags=["subslide"]
+from privlab.extraction import Hyperplane
+
+lender = train_lender()
+truth, p = Hyperplane.from_estimator(lender.model), len(lender.feature_names)
+
+
+def steal(ask, halvings):
+    rng, found = np.random.default_rng(lesson_seed()), {+1: [], -1: []}
+    while min(len(found[+1]), len(found[-1])) < p:
+        x = 3 * rng.normal(size=p)
+        found[ask(x)].append(x)
+    points = [bisect(ask, found[+1][j], found[-1][j], halvings) for j in range(p)]
+    w, c = plane_through(points, found[+1][0], +1)
+    return Hyperplane(w, -c)
+
+
+# %%
+def agreement(copy):
+    return np.mean(copy.labels(lender.X) == truth.labels(lender.X))
+
+
+print("halvings   labels     error   same decision on real applicants")
+for halvings in [2, 5, 10, 20, 30]:
+    oracle = LinearOracle.from_estimator(lender.model)
+    copy = steal(oracle.factual, halvings)
+    print(
+        f"{halvings:8} {oracle.factual_queries:8} {copy.error(truth):9.0e} {agreement(copy):8.1%}"
+    )
+print(f"Baseline: always saying yes agrees on {np.mean(truth.labels(lender.X) == 1):.1%}.")
+
+claim(
+    copy.error(truth) < 1e-6 and oracle.factual_queries < 250, "Under 250 labels give six digits."
+)
+
+# %% [markdown]
+# The package's version needs only one applicant of each kind. It finds one boundary point, steps sideways from it in
+# each direction, and searches for the boundary again.
+
+# %% tags=["exact"]
+from privlab.extraction import extract_from_labels
+
+decisions = lender.model.predict(lender.X)
+yes, no = lender.X[decisions == 1][0], lender.X[decisions == -1][0]
+package = extract_from_labels(LinearOracle.from_estimator(lender.model), yes, no)
+claim(package.error(copy) < 1e-5, "The package finds the same model.")
+
+# %% [markdown] tags=["slide"]
+# ## Break it: a lender that sometimes lies
+#
+# Bisection trusts every answer. Suppose that the lender flips one answer in twenty, at random. The attacker can respond by
+# asking each question nine times and taking the majority.
+
+# %% tags=["fragment"]
+rng = np.random.default_rng(lesson_seed())
+
+
+def unreliable(x):
+    return oracle.factual(x) * (-1 if rng.uniform() < 0.05 else 1)
+
+
+def majority(x):
+    return np.sign(sum(unreliable(x) for _ in range(9)))
+
+
+naive, patient = (
+    np.median([steal(ask, 30).error(truth) for _ in range(9)]) for ask in (unreliable, majority)
+)
+print(f"Median error: {naive:.0e} when asking once, {patient:.0e} when asking nine times")
+claim(
+    naive > 1e-3 and patient < 1e-6, "Lies spoil bisection, and repeating the question repairs it."
+)
+
+# %% [markdown]
+# The lender has wronged one honest applicant in twenty, and only multiplied the thief's bill by nine.
+#
+# ## Exercises
+#
+# For a hint, replace `.check(...)` with `.hint()`. There are also
+# [worked solutions](solutions/06_extraction_from_labels.ipynb).
+#
+# **1. Budget the attack.** A yes and a no are `distance` apart. Return the fewest halvings that leave a segment no longer
+# than `precision`.
+
+# %%
+from privlab.exercises import extraction_from_labels as exercises
+
+
+def halvings_needed(distance, precision):
+    ### BEGIN SOLUTION
+    return int(np.ceil(np.log2(distance / precision)))
+    ### END SOLUTION
+
+
+exercises.halvings.check(halvings_needed)
+
+# %% [markdown]
+# **2. The smallest shadow.** You hold just two answers, at the points `yes` and `no`. For each row of `points`, return
+# whether it is known yes. Use geometry, not `linprog`, and allow for rounding with `np.isclose`.
+
+
+# %%
+def proves_yes(yes, no, points):
+    ### BEGIN SOLUTION
+    # The shadow of one point is a ray: it starts at the yes and points away from the no.
+    away, offsets = yes - no, points - yes
+    along = offsets @ away / (away @ away)
+    on_the_line = np.isclose(offsets, np.outer(along, away)).all(axis=1)
+    return on_the_line & (along >= 0)
+    ### END SOLUTION
+
+
+exercises.proves_yes.check(proves_yes)
+
+# %% [markdown]
+# **3. Without a second applicant.** You have one application `x`, and may change only its first feature. Return the change,
+# positive or negative, at which the decision flips. It is under 1,000 in size. You need five digits, and may call `ask` 80
+# times.
+
+
+# %%
+def flipping_change(ask, x):
+    ### BEGIN SOLUTION
+    # Double the stride in both directions until the label flips, and then bisect.
+    label, first = ask(x), np.eye(len(x))[0]
+    strides = (sign * 2.0**power for power in range(11) for sign in (1, -1))
+    far = next(x + stride * first for stride in strides if ask(x + stride * first) != label)
+    yes, no = (x, far) if label == 1 else (far, x)
+    return bisect(ask, yes, no, halvings=30)[0] - x[0]
+    ### END SOLUTION
+
+
+exercises.threshold.check(flipping_change)
+
+# %% [markdown]
+# **To discuss.** The last queries of a bisection differ by a millionth of a month. How could the lender notice that, and how
+# could an attacker avoid being noticed? How many digits does a fraudster really need?
+#
+# ## The papers and this lesson
+#
+# | | Published | Here |
+# |---|---|---|
+# | Known regions | Otto and colleagues find them by linear programs, and show that they pass the convex hulls | The same, in our own formulation |
+# | Extraction | Lowd and Meek learn a linear classifier from labels by line searches | A simpler attack in the same spirit |
+# | Inputs | Any real numbers | The same, which real applications are not |
+
+# %% [markdown] tags=["slide"]
+# ## If you deploy models
+#
+# - Showing only the decision slows extraction, but does not stop it. For a linear model, each digit costs about $3.3p$ labels.
+# - Every answer also settles cases that nobody asked about.
+# - Limits on the number and the precision of queries cost honest users less than wrong answers do.
+
+# %% [markdown]
+# ## Sources
+#
+# - Otto, Kurtz, den Hertog and Birbil, [Linear Model Extraction via Factual and Counterfactual Queries](https://arxiv.org/abs/2602.09748), 2026.
+# - Lowd and Meek, *Adversarial Learning*, KDD 2005.
+# - The data: Hofmann, *Statlog (German Credit Data)*, 1994. Its labels for the checking account are doubtful, so read
+#   nothing into that weight. Deciding on credit by age is restricted in many countries.
+#
+# **Next:** [07 · Extraction from counterfactuals](07_extraction_from_counterfactuals.ipynb)

@@ -1,0 +1,28 @@
+"""Random linear lenders for the checks."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+
+def random_lender(rng: np.random.Generator, features: int = 4) -> tuple[np.ndarray, float]:
+    """Weights of Euclidean length 1, none of them tiny, and an intercept."""
+    w = rng.uniform(0.3, 2, features) * rng.choice([-1, 1], features)
+    return w / np.linalg.norm(w), float(rng.uniform(0.3, 1) * rng.choice([-1, 1]))
+
+
+def applicant(rng: np.random.Generator, w: np.ndarray, c: float, label: int = -1) -> np.ndarray:
+    x = rng.normal(size=len(w))
+    return x + w * (label * rng.uniform(1, 2) - x @ w - c) / (w @ w)
+
+
+def rationed(ask: Callable[[Any], Any], allowed: int) -> Callable[[Any], Any]:
+    left = iter(range(allowed))
+
+    def limited(x: Any) -> Any:
+        if next(left, None) is None:
+            raise RuntimeError(f"too many queries: the lender allows {allowed}")
+        return ask(x)
+
+    return limited

@@ -1,0 +1,69 @@
+"""Checks and hints for lesson 07."""
+
+import numpy as np
+from scipy.optimize import linprog
+
+from privlab.exercises._checker import Case, Exercise
+from privlab.exercises._lenders import applicant, random_lender
+from privlab.extraction import LinearOracle
+
+
+def _l1_advice(rng: np.random.Generator) -> Case:
+    w, c = random_lender(rng)
+    x = applicant(rng, w, c, rng.choice([-1, 1]))
+    score = x @ w + c
+    up, down = linprog(np.ones(8), A_eq=[np.append(w, -w)], b_eq=[-score]).x.reshape(2, -1)
+    slips = {
+        "That is the move. Return the point where it ends.": up - down,
+        "You moved away from the boundary.": x - up + down,
+        "That is the ℓ2 answer.": x - score * w,
+        "A large negative weight counts too.": x - score / w.max() * (w == w.max()),
+    }
+    return Case((w, c, x), x + up - down, slips)
+
+
+def _any_units(rng: np.random.Generator) -> Case:
+    w, c = random_lender(rng)
+    x, scale = applicant(rng, w, c), rng.uniform(0.3, 4, len(w))
+    answer = scale * LinearOracle(w * scale, -c).counterfactual(x / scale)
+    wrong = {
+        "That would be right if all the scales were equal.": answer - x,
+        "Dividing once gives the standardized weights. Convert them back.": (answer - x) / scale,
+    }
+    slips = {advice: value / np.linalg.norm(value) for advice, value in wrong.items()}
+    return Case((x, answer, scale), w, slips | {"Scale it to length 1.": (answer - x) / scale**2})
+
+
+def _pooled_letters(rng: np.random.Generator) -> Case:
+    w, c = random_lender(rng)
+    oracle = LinearOracle(w, -c, norm=rng.choice([1, np.inf]))
+    applicants = np.array([applicant(rng, w, c) for _ in range(6)])
+    answers = np.array([oracle.counterfactual(x) for x in applicants])
+    slips = {
+        "Refused applicants must have a negative score: flip the sign.": -np.append(w, c),
+        "Scale it so that w alone has length 1.": np.append(w, c) / np.hypot(1, c),
+    }
+    return Case((applicants, answers), np.append(w, c), slips)
+
+
+l1_advice = Exercise(
+    _l1_advice,
+    [
+        "Under ℓ1 only the feature with the largest |weight| moves.",
+        "Changing feature j by t changes the score by w[j]·t. You need a change of −score.",
+    ],
+)
+any_units = Exercise(
+    _any_units,
+    [
+        "In standardized units the move is (answer − x) / scale, and it points along the weights.",
+        "A standardized weight multiplies feature / scale. So what multiplies the feature itself?",
+    ],
+)
+pooled_letters = Exercise(
+    _pooled_letters,
+    [
+        "Every answer is on the boundary, whatever the norm. plane_through takes extra points too.",
+        "Pass it one applicant with the label −1, then divide w and c by the length of w.",
+    ],
+)

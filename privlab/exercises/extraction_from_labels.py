@@ -1,0 +1,63 @@
+"""Checks and hints for lesson 06."""
+
+import numpy as np
+
+from privlab.exercises._checker import Case, Exercise
+from privlab.exercises._lenders import random_lender, rationed
+from privlab.extraction import LinearOracle
+
+
+def _halvings(rng: np.random.Generator) -> Case:
+    distance, precision = rng.uniform(2, 50), 10 ** rng.uniform(-7, -2)
+    count = 0
+    while distance / 2**count > precision:
+        count += 1
+    slips = {
+        "Round up: with one halving fewer, the segment is still too long.": count - 1,
+        "Round up to a whole number.": np.log2(distance / precision),
+    }
+    return Case((distance, precision), count, slips)
+
+
+def _proves_yes(rng: np.random.Generator) -> Case:
+    """Plant points of known kind: beyond the yes, short of it, and off the line."""
+    yes = rng.normal(size=2)
+    direction = rng.uniform(0.5, 2, 2) * rng.choice([-1, 1], 2)
+    along = rng.permutation([rng.uniform(0.2, 3), -rng.uniform(0.1, 0.9), -2, 1.5, 0.7])
+    off = np.isin(along, [1.5]) * rng.uniform(0.2, 1)
+    points = yes + np.outer(along, direction) + np.outer(off, [-direction[1], direction[0]])
+    slips = {
+        "A point off the line through the two answers is not settled.": along > 0,
+        "Between the two answers, the boundary could be anywhere.": (along > -1) & (off == 0),
+    }
+    return Case((yes, yes - direction, points), (along > 0) & (off == 0), slips)
+
+
+def _threshold(rng: np.random.Generator) -> Case:
+    w, c = random_lender(rng, 3)
+    oracle, x = LinearOracle(w, -c), rng.normal(size=3)
+    change = rng.uniform(3, 900) * rng.choice([-1, 1])
+    x[0] -= (x @ w + c) / w[0] + change
+    slips = {"That is the feature's new value. Return the change.": x[0] + change}
+    return Case((rationed(oracle.factual, 80), x), change, slips)
+
+
+halvings = Exercise(
+    _halvings,
+    ["After k halvings the length is distance / 2**k.", "Solve for k with np.log2, and round up."],
+    tolerance=1e-9,
+)
+proves_yes = Exercise(
+    _proves_yes,
+    [
+        "Two answers settle only the ray that starts at the yes and points away from the no.",
+        "Project point − yes onto yes − no. Nothing may be left over, and the multiple is ≥ 0.",
+    ],
+)
+threshold = Exercise(
+    _threshold,
+    [
+        "Try changes of 1, −1, 2, −2, 4, −4, … until the label differs from that of x.",
+        "Then bisect between 0 and that change. Thirty halvings are enough.",
+    ],
+)

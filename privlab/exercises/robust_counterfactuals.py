@@ -1,0 +1,91 @@
+"""Checks and hints for lesson 08."""
+
+import numpy as np
+
+from privlab.exercises._checker import Case, Exercise
+from privlab.exercises._lenders import applicant, random_lender, rationed
+from privlab.extraction import LinearOracle
+
+
+def _extra_distance(rng: np.random.Generator) -> Case:
+    (w, c), radius = random_lender(rng), rng.uniform(0.1, 0.9)
+    x = applicant(rng, w, c)
+    plain, robust = (
+        LinearOracle(w, -c, norm=1, robust_norm=np.inf, radius=each).counterfactual(x)
+        for each in (0, radius)
+    )
+    slips = {
+        "That holds only if the two norms are the same.": radius,
+        "That is the clearance, in units of score. Turn it into a move.": radius * np.abs(w).sum(),
+        "The two dual norms are swapped.": radius * np.abs(w).max() / np.abs(w).sum(),
+    }
+    return Case((w, radius), np.abs(robust - plain).sum(), slips)
+
+
+def _secret_radius(rng: np.random.Generator) -> Case:
+    (w, c), radius = random_lender(rng), rng.uniform(0.1, 0.9)
+    ask = rationed(LinearOracle(w, -c, radius=radius).counterfactual, 2)
+    return Case((ask, applicant(rng, w, c)), radius, {"That spans two radii.": 2 * radius})
+
+
+def _rounded(rng: np.random.Generator) -> Case:
+    w, c = random_lender(rng)
+    oracle = LinearOracle(w, -c)
+    ask = rationed(lambda x: oracle.counterfactual(x).round(1), 2)
+    return Case((ask, applicant(rng, w, c)), w)
+
+
+def _heuristic(rng: np.random.Generator) -> Case:
+    w, c = random_lender(rng)
+    x, answer = applicant(rng, w, c), applicant(rng, w, c, label=1)
+    crossing = x - (answer - x) * (x @ w + c) / ((answer - x) @ w)
+    slips = {"The answer overshoots, so it is not on the boundary.": answer}
+    return Case((rationed(LinearOracle(w, -c).factual, 50), x, answer), crossing, slips)
+
+
+def _immutable(rng: np.random.Generator) -> Case:
+    w, c = random_lender(rng)
+    free = w[:-1] / (w[:-1] @ w[:-1])
+    ask = rationed(lambda x: x - (np.dot(x, w) + c) * np.append(free, 0), 2)
+    scaled = w / np.linalg.norm(w[:-1])
+    slips = {
+        "The last weight has the wrong sign.": np.append(scaled[:-1], -scaled[-1]),
+        "The last feature never moves, but it has a weight.": np.append(scaled[:-1], 0),
+        "Scale it so that the other weights have length 1.": w,
+    }
+    return Case((ask, applicant(rng, w, c)), scaled, slips)
+
+
+extra_distance = Exercise(
+    _extra_distance,
+    [
+        "The clearance is ρ times the dual of ℓ∞. A move of 1 gains the dual of ℓ1 in score.",
+        "Those duals are the sum of the |w| and the largest |w|.",
+    ],
+)
+secret_radius = Exercise(
+    _secret_radius,
+    [
+        "The first answer is ρ past the boundary. What if you ask about that point?",
+        "The second answer is ρ past it on the other side.",
+    ],
+)
+rounded = Exercise(
+    _rounded,
+    [
+        "Rounding spoils a short move's direction much more than a long one's.",
+        "Use the first answer to find a point a million units deep in the refused side.",
+    ],
+)
+heuristic = Exercise(
+    _heuristic,
+    ["You hold a refused point and an approved one.", "Bisect between them, as in lesson 06."],
+)
+immutable = Exercise(
+    _immutable,
+    [
+        "The first move, scaled to length 1, gives the other weights. Its end is on the boundary.",
+        "Add 1 to that point's last feature: its score is now the last weight. The next move "
+        "must cancel that score.",
+    ],
+)

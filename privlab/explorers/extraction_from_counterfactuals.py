@@ -1,0 +1,216 @@
+"""Explorers for lesson 07."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from privlab import lesson_seed
+from privlab.explorers._applicant_map import (
+    AREAS,
+    BOUNDARY,
+    COUNTERFACTUAL,
+    NORMS,
+    STOLEN,
+    draw_ball,
+    draw_line,
+    draw_move,
+    draw_regions,
+    frame_map,
+    norm_name,
+    true_boundary,
+)
+from privlab.explorers._controls import choice, progress, slider
+from privlab.explorers._explorer import Explorer
+from privlab.explorers._style import (
+    ADAPTED_ATTACKER,
+    ATTACKER,
+    BASELINE,
+    HIGHLIGHT,
+    VICTIM,
+    dots,
+    frame,
+    legend,
+    line,
+    number,
+    panels,
+    styled,
+)
+from privlab.extraction import Hyperplane, LinearOracle, train_lender
+from privlab.extraction._norms import is_smooth, length
+from privlab.extraction._studies import (
+    explain,
+    guesses_along_the_way,
+    one_answer_guess,
+    query_counts,
+)
+
+
+@styled()
+def norm_ball() -> Explorer:
+    truth = true_boundary()
+    figure, (left, right) = panels(2, height=4.3)
+    frame_map(left, "Where does the ball touch?")
+    frame_map(right, "What does the attacker learn?")
+    draw_line(left, truth, BOUNDARY)
+    legend(
+        figure, {"true boundary": BOUNDARY, "answer": COUNTERFACTUAL, "stolen line": STOLEN} | AREAS
+    )
+
+    def draw(q: float, duration: float, age: float) -> str:
+        answer = explain(LinearOracle(truth.a, truth.b, norm=q), np.array([duration, age]))
+        stolen, known = one_answer_guess(answer, q), draw_regions(right, [answer], norm=q)
+        draw_line(right, stolen, STOLEN)
+        draw_ball(left, answer.x, length(answer.move, q), q, HIGHLIGHT)
+        for axes in (left, right):
+            draw_move(axes, answer)
+        verdict = "is exact" if is_smooth(q) else "is only a guess"
+        return (
+            f"{'Approved' if answer.label > 0 else 'Refused'}. Under {norm_name(q)}, the nearest "
+            f"change is {answer.move[0]:+.2f} in duration and {answer.move[1]:+.2f} in age. That "
+            f"settles {known:.0%} of the map, and the stolen line {verdict}."
+        )
+
+    steps = np.arange(-6, 9) / 4
+    explorer = Explorer(
+        figure,
+        draw,
+        "A norm ball around an applicant touches the boundary, beside what that reveals.",
+        q=slider("Order of the norm, q", [1, 1.1, 1.25, 1.5, 2, 3, 5, 10, 30, math.inf], 2),
+        duration=slider("Applicant's duration", steps, 1.25),
+        age=slider("Applicant's age", steps, -0.75),
+    )
+
+    def jump_to(order: float) -> Callable[..., None]:
+        return lambda **_: setattr(explorer.controls["q"], "value", order)
+
+    for name, order in NORMS.items():
+        explorer.add_button(f"Use {name}", jump_to(order))
+    return explorer
+
+
+@styled()
+def corners() -> Explorer:
+    figure, three = panels(3, height=3.7)
+    for axes, name in zip(three, NORMS, strict=True):
+        axes.set(title=f"{name}: does it move?", xlim=(-2, 2), ylim=(-2, 2), aspect="equal")
+        axes.set(xlabel="change in feature 1", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+    three[0].set_ylabel("change in feature 2")
+    face = line(ATTACKER, linewidth=6)
+    legend(figure, {"boundary": BOUNDARY, "answer": COUNTERFACTUAL, "equally near answers": face})
+
+    def draw(degrees: int) -> str:
+        w = np.round([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], 12)
+        words = []
+        for axes, (name, q) in zip(three, NORMS.items(), strict=True):
+            ends = [
+                LinearOracle(w + tilt, 1, norm=q).counterfactual([0, 0])
+                for tilt in ([1e-9, -1e-9], [-1e-9, 1e-9])
+            ]
+            ends = [end / length(end, q) for end in ends]
+            tied = not np.allclose(ends[0], ends[1], atol=1e-6)
+            draw_ball(axes, np.zeros(2), 1, q, HIGHLIGHT)
+            draw_line(axes, Hyperplane(w, w @ ends[0]), BOUNDARY)
+            axes.plot(*np.transpose(ends), **(face if tied else COUNTERFACTUAL))
+            place = f"({abs(ends[0][0]):.2f}, {abs(ends[0][1]):.2f})"
+            words.append(f"{name}: {'a whole side' if tied else place}")
+        return f"The weights point at {degrees}°. The answer under {'; '.join(words)}."
+
+    return Explorer(
+        figure,
+        draw,
+        "A tilting line touches a diamond, a circle and a square. It slides only on the circle.",
+        degrees=slider("Direction of the weights", range(0, 91, 5), 20, lambda angle: f"{angle}°"),
+    )
+
+
+@styled()
+def query_by_query() -> Explorer:
+    lender = train_lender()
+    truth = Hyperplane.from_estimator(lender.model).normalized()
+    start = lender.X[truth.labels(lender.X) < 0][0]
+    guesses = {
+        name: guesses_along_the_way(LinearOracle(truth.a, truth.b, norm=NORMS[name]), start)
+        for name in ("ℓ1", "ℓ∞", "ℓ2")
+    }
+    figure, (axes,) = panels()
+    frame(
+        axes,
+        "How much of the lender has been copied?",
+        ("", -0.5, 6.5),
+        ("value, with ‖w‖₂ = 1", -0.8, 1.5),
+    )
+    axes.set_xticks(
+        range(7), [name.replace(" ", "\n") for name in (*lender.feature_names, "intercept c")]
+    )
+    axes.vlines(np.arange(7) - 0.14, 0, np.append(truth.a, -truth.b), color=VICTIM, linewidth=22)
+    legend(
+        figure, {"the lender's": dots(VICTIM, "s"), "attacker's best guess": dots(ATTACKER, "s")}
+    )
+
+    def draw(norm: str, budget: int) -> str:
+        used = min(budget, len(guesses[norm]))
+        guess = guesses[norm][used - 1]
+        axes.vlines(
+            np.arange(7) + 0.14, 0, np.append(guess.a, -guess.b), color=ATTACKER, linewidth=22
+        )
+        error, agreement = (
+            guess.error(truth),
+            np.mean(guess.labels(lender.X) == truth.labels(lender.X)),
+        )
+        axes.text(-0.4, 1.25, f"{norm}: {used} of {budget} allowed queries used", weight="bold")
+        verdict = "is exact" if error < 1e-9 else f"has an error of {number(error, 2)}"
+        return (
+            f"Counterfactuals: {used}. Labels: 1. The copy agrees with the lender on "
+            f"{agreement:.1%} of the applicants, and {verdict}."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "The lender's six weights and intercept, beside the attacker's guess after each query.",
+        norm=choice("Lender's norm", guesses),
+        budget=slider("Counterfactuals allowed", range(1, 8), 3),
+    )
+
+
+@styled()
+def dimensions() -> Explorer:
+    sizes, rng = [2, 3, 6, 10, 20, 30, 50, 100], np.random.default_rng(lesson_seed())
+    counts = {p: query_counts(p, rng) for p in progress(sizes, "Stealing models")}
+    figure, (axes,) = panels()
+    span = ("number of features p", 1.8, 110), ("queries of all kinds", 1, 5000)
+    frame(axes, "What does a copy cost?", *span, log="xy")
+    axes.set_xticks(sizes)
+    looks = {
+        "labels": line(BASELINE, ":"),
+        "ℓ1": line(HIGHLIGHT, linewidth=5),
+        "ℓ∞": line(ADAPTED_ATTACKER, "--"),
+        "ℓ2": line(ATTACKER),
+    }
+    for name, look in looks.items():
+        axes.plot(sizes, [counts[p][name] for p in sizes], **look)
+    legend(
+        figure,
+        {
+            "labels alone" if name == "labels" else f"{name} counterfactuals": look
+            for name, look in looks.items()
+        },
+    )
+
+    def draw(p: int) -> str:
+        for name, look in looks.items():
+            axes.plot(p, counts[p][name], **dots(look["color"], markersize=11))
+        cost = counts[p]
+        return (
+            f"With {p} features, labels alone take {cost['labels']:,} queries for about six "
+            f"digits. An exact copy takes {cost['ℓ1']} under ℓ1, {cost['ℓ∞']} under ℓ∞, and "
+            f"{cost['ℓ2']} under ℓ2, the one label included."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "Queries against features: far fewer with counterfactuals, and constant for a smooth norm.",
+        p=slider("Number of features", sizes, 6),
+    )

@@ -1,0 +1,164 @@
+"""Explorers for lesson 08."""
+
+import numpy as np
+
+from privlab import lesson_seed
+from privlab.explorers._applicant_map import (
+    AREAS,
+    BOUNDARY,
+    COUNTERFACTUAL,
+    NORMS,
+    draw_ball,
+    draw_line,
+    draw_move,
+    draw_regions,
+    frame_map,
+    true_boundary,
+)
+from privlab.explorers._controls import choice, slider
+from privlab.explorers._explorer import Explorer
+from privlab.explorers._style import (
+    ATTACKER,
+    BASELINE,
+    DEFENSE,
+    HIGHLIGHT,
+    dots,
+    frame,
+    legend,
+    line,
+    panels,
+    styled,
+)
+from privlab.extraction import Hyperplane, LinearOracle, train_lender
+from privlab.extraction._norms import length
+from privlab.extraction._studies import explain, retrained
+
+_RADII = np.arange(11) / 10
+
+
+@styled()
+def safety_ball() -> Explorer:
+    truth, applicant = true_boundary(), np.array([1.0, -0.75])
+    figure, (left, right) = panels(2, height=4.3)
+    frame_map(left, "Where is the applicant sent?")
+    frame_map(right, "What does the attacker learn?")
+    draw_line(left, truth, BOUNDARY)
+    balls = {"move": line(HIGHLIGHT), "safety ball": line(DEFENSE)}
+    legend(figure, {"boundary": BOUNDARY, "answer": COUNTERFACTUAL} | balls | AREAS)
+
+    def draw(norm: str, ball: str, radius: float) -> str:
+        q = NORMS[norm]
+        rules = {"norm": q, "robust_norm": NORMS[ball], "radius": radius}
+        answer = explain(
+            LinearOracle(truth.a, truth.b, norm=q, robust_norm=NORMS[ball], radius=radius),
+            applicant,
+        )
+        plain = length(explain(LinearOracle(truth.a, truth.b, norm=q), applicant).move, q)
+        known, distance = draw_regions(right, [answer], **rules), length(answer.move, q)
+        draw_ball(left, applicant, distance, q, HIGHLIGHT)
+        for axes in (left, right):
+            draw_ball(axes, answer.x + answer.move, radius, NORMS[ball], DEFENSE)
+            draw_move(axes, answer)
+        return (
+            f"With an {ball} safety ball the applicant must move {distance:.2f} in {norm}, against "
+            f"{plain:.2f} without one. This answer and its label settle {known:.0%} of the map."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "A robust answer lies a safety ball past the boundary, beside the labels that it settles.",
+        norm=choice("Norm of the move", NORMS),
+        ball=choice("Norm of the safety ball", ["ℓ2", "ℓ1", "ℓ∞"]),
+        radius=slider("Radius ρ", _RADII, 0.5),
+    )
+
+
+@styled()
+def the_applicants_side() -> Explorer:
+    lender = train_lender()
+    truth = Hyperplane.from_estimator(lender.model)
+    refused = lender.X[truth.labels(lender.X) < 0]
+    successors = retrained(lender, 40, np.random.default_rng(lesson_seed()))
+    moves, honored = {}, {}
+    for radius in _RADII:
+        oracle = LinearOracle(truth.a, truth.b, radius=radius)
+        advice = np.array([oracle.counterfactual(x) for x in refused])
+        moves[radius] = np.linalg.norm(advice - refused, axis=1)
+        honored[radius] = 100 * np.mean([model.labels(advice) > 0 for model in successors])
+    figure, (left, right) = panels(2)
+    frame(
+        left,
+        "Does the advice survive retraining?",
+        ("radius ρ", -0.03, 1.03),
+        ("still approved (%)", 0, 104),
+    )
+    frame(
+        right,
+        "How far must applicants move?",
+        ("move (standard deviations)", 0, 3.5),
+        ("refused applicants", 0, 70),
+    )
+    bins = np.arange(0, 3.6, 0.2)
+    left.plot(_RADII, list(honored.values()), **line(DEFENSE))
+    right.stairs(np.histogram(moves[0], bins)[0], bins, **line(BASELINE, ":", linewidth=2))
+    legend(figure, {"robust advice": line(DEFENSE), "plain advice": line(BASELINE, ":")})
+
+    def draw(radius: float) -> str:
+        left.plot(radius, honored[radius], **dots(DEFENSE, markersize=11))
+        right.stairs(
+            np.histogram(moves[radius], bins)[0], bins, fill=True, color=DEFENSE, alpha=0.5
+        )
+        return (
+            f"Retrained lenders approve {honored[radius]:.0f}% of those who follow the advice. The "
+            f"median move is {np.median(moves[radius]):.2f}, against "
+            f"{np.median(moves[0]):.2f} for plain advice."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "A larger radius makes advice survive retraining, and lengthens every applicant's move.",
+        radius=slider("Radius ρ", _RADII, 0.1),
+    )
+
+
+@styled()
+def differences() -> Explorer:
+    truth = true_boundary()
+    queries = {"first query": np.array([1.5, -1.0]), "one unit older": np.array([1.5, 0.0])}
+    figure, (left, right) = panels(2, height=4.3)
+    frame_map(left, "Where are two neighbors sent?")
+    frame(right, "What does the radius change?", ("", -0.6, 2.6), ("length of the ℓ1 move", 0, 3.4))
+    right.set_xticks(
+        range(3), [name.replace(" ", "\n", 1) for name in (*queries, "their difference")]
+    )
+    draw_line(left, truth, BOUNDARY)
+    looks = {"to the boundary": dots(HIGHLIGHT, "s"), "added by ρ": dots(DEFENSE, "s")}
+    legend(figure, {"boundary": BOUNDARY, "answer": COUNTERFACTUAL} | looks)
+
+    def distances(radius: float) -> list[float]:
+        oracle = LinearOracle(truth.a, truth.b, norm=1, radius=radius)
+        return [length(explain(oracle, x).move, 1) for x in queries.values()]
+
+    plain = distances(0)
+
+    def draw(radius: float) -> str:
+        for x in queries.values():
+            draw_move(left, explain(LinearOracle(truth.a, truth.b, norm=1, radius=radius), x))
+        first, second = distances(radius)
+        right.vlines([0, 1], 0, plain, color=HIGHLIGHT, linewidth=45)
+        right.vlines([0, 1], plain, [first, second], color=DEFENSE, linewidth=45)
+        right.vlines(2, 0, first - second, color=ATTACKER, linewidth=45)
+        return (
+            f"The moves are {first:.3f} and {second:.3f}, a difference of {first - second:.3f}. "
+            f"The weight of age is {abs(truth.a[1] / truth.a[0]):.3f} times the size of the "
+            "largest weight."
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        "The radius lengthens two moves by the same amount, so their difference does not change.",
+        radius=slider("Radius ρ", _RADII, 0.5),
+    )

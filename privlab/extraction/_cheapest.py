@@ -1,0 +1,54 @@
+"""Extraction with the fewest queries that we know how to use."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from privlab.extraction._client import Client
+from privlab.extraction._evidence import Answer
+from privlab.extraction._hyperplane import Hyperplane
+from privlab.extraction._norms import dual, length, normal_bounds, normal_to
+
+
+def extract(oracle: Any, *, random_state: int | np.random.Generator | None = None) -> Hyperplane:
+    """Recover a linear classifier, up to a positive scale, from exact counterfactuals.
+
+    `oracle` has `n_features`, `norm`, `robust_norm`, `radius` (0 for plain counterfactuals, None
+    if secret), `factual(x)` and `counterfactual(x)`. The cost is one label, and one
+    counterfactual for a smooth norm or at most `n_features` for ℓ1 and ℓ∞. A secret radius
+    costs one more. So can each weight whose move is lost to floating point, for norms below 1.5.
+    """
+    client = Client(oracle)
+    first = client.first_answer(np.random.default_rng(random_state))
+    distance = length(first.move, client.norm)
+    away = -first.move / distance
+
+    # The weights times the label, scaled so that their score is the distance to the boundary.
+    slopes = normal_to(away, client.norm)
+    slopes /= length(slopes, dual(client.norm))
+    unsettled = _unsettled(first, client.norm)
+    if unsettled.any():
+        last, step = np.abs(away).argmax(), max(1.0, distance)
+        for feature in np.setdiff1d(np.flatnonzero(unsettled), last):
+            # No slope exceeds 1, so two steps away and one sideways stays on the same side.
+            x = first.x + 2 * step * away
+            x[feature] += step
+            slopes[feature] = (
+                length(client.counterfactual(x) - x, client.norm) - distance
+            ) / step - 2
+        slopes[last] += (1 - slopes @ away) / away[last]
+    return client.place(first.label * slopes, first)
+
+
+def _unsettled(first: Answer, q: float) -> np.ndarray:
+    """The weights that the first move does not reveal."""
+    shares = np.abs(first.move) / np.abs(first.move).max()
+    if q == 1:  # a feature that moves has the largest weight
+        return shares < 1e-4
+    if q == math.inf:  # a feature that moves less than the others has none
+        return shares > 1 - 1e-4
+    if 1.5 <= q <= 1000:
+        return np.full(len(shares), False)
+    low, high = normal_bounds(first.move, first.noise, q)
+    return high - low > 1e-9

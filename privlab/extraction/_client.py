@@ -1,0 +1,66 @@
+"""The attacker's side: an oracle's public interface, with every answer checked."""
+
+from typing import Any
+
+import numpy as np
+
+from privlab._inputs import finite_array, require_whole_number
+from privlab.extraction._evidence import Answer
+from privlab.extraction._hyperplane import Hyperplane
+from privlab.extraction._norms import dual, length, require_norm, require_radius
+
+
+def feature_count(oracle: Any) -> int:
+    if not hasattr(oracle, "n_features"):
+        raise TypeError(
+            f"oracle must have n_features and answer queries, but is a {type(oracle).__name__}. "
+            "To serve a fitted model, use LinearOracle.from_estimator."
+        )
+    require_whole_number(oracle.n_features, "oracle.n_features")
+    if oracle.n_features < 1:
+        raise ValueError(f"oracle.n_features must be 1 or more, not {oracle.n_features}")
+    return int(oracle.n_features)
+
+
+def ask_label(oracle: Any, x: np.ndarray) -> int:
+    label = oracle.factual(x.copy())
+    if np.ndim(label) or label not in (1, -1):
+        raise ValueError(f"oracle.factual must return +1 or -1, not {label!r}")
+    return int(label)
+
+
+class Client:
+    def __init__(self, oracle: Any) -> None:
+        self._oracle, self.p = oracle, feature_count(oracle)
+        self.norm = require_norm(oracle.norm, "oracle.norm")
+        self.radius = None if oracle.radius is None else require_radius(oracle.radius)
+        self.robust_norm = (
+            require_norm(oracle.robust_norm, "oracle.robust_norm") if self.radius else 2
+        )
+
+    def label(self, x: np.ndarray) -> int:
+        return ask_label(self._oracle, x)
+
+    def counterfactual(self, x: np.ndarray) -> np.ndarray:
+        answer = finite_array(self._oracle.counterfactual(x.copy()), "the oracle's answer", [1])
+        if len(answer) != self.p:
+            raise ValueError(f"the oracle's answer has {len(answer)} features, not {self.p}")
+        return answer.copy()
+
+    def first_answer(self, rng: np.random.Generator) -> Answer:
+        """Start at random, because a query on the boundary gets no move and so no direction."""
+        for _ in range(5):
+            x = rng.normal(size=self.p)
+            answer = self.counterfactual(x)
+            if np.abs(answer - x).max() > 1e-8:
+                return Answer(x, self.label(x), answer)
+        raise ValueError("oracle.counterfactual returns its input unchanged")
+
+    def place(self, a: np.ndarray, first: Answer) -> Hyperplane:
+        """Given the weights, find the offset."""
+        answer = first.x + first.move
+        if self.radius is None:  # the answer's own answer is as far on the other side
+            b = a @ (answer + self.counterfactual(answer)) / 2
+        else:
+            b = a @ answer + first.label * self.radius * length(a, dual(self.robust_norm))
+        return Hyperplane(a, b).normalized()

@@ -1,0 +1,70 @@
+"""A linear classifier's boundary, with the side that it approves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from privlab._inputs import finite_array
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplane:
+    """The label is +1 where a @ x - b >= 0. In the lessons' symbols, a is w and b is -c."""
+
+    a: np.ndarray
+    b: float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "a", finite_array(self.a, "a", [1]).copy())
+        object.__setattr__(self, "b", float(finite_array(self.b, "b", [0])))
+        if not self.a.any():
+            raise ValueError("the weights a are all zero, so the model has no boundary")
+
+    @classmethod
+    def from_estimator(cls, estimator: BaseEstimator) -> "Hyperplane":
+        """The boundary of a fitted two-class linear model. Its `classes_[1]` is +1."""
+        name = type(estimator).__name__
+        if isinstance(estimator, BaseEstimator):
+            check_is_fitted(estimator)
+        if not (hasattr(estimator, "classes_") and hasattr(estimator, "coef_")):
+            advice = " Pass its last step." if hasattr(estimator, "steps") else ""
+            raise TypeError(f"estimator must be a linear classifier, not {name}.{advice}")
+        if len(estimator.classes_) != 2:
+            raise ValueError(
+                f"estimator must have two classes, but this {name} is multiclass, "
+                f"with {len(estimator.classes_)}"
+            )
+        weights = finite_array(estimator.coef_, "coef_", [1, 2]).ravel()
+        return cls(weights, -np.ravel(estimator.intercept_)[0])
+
+    def labels(self, X: ArrayLike) -> np.ndarray:
+        points = finite_array(X, "X", [1, 2])
+        if points.shape[-1] != len(self.a):
+            raise ValueError(f"X has {points.shape[-1]} features but the model has {len(self.a)}")
+        return np.where(points @ self.a - self.b >= 0, 1, -1)
+
+    def error(self, other: "Hyperplane") -> float:
+        """The distance between the two (a, b), each scaled to length 1: from 0 to 2."""
+        if len(other.a) != len(self.a):
+            raise ValueError(f"other has {len(other.a)} features but this has {len(self.a)}")
+        ours, theirs = (np.append(plane.a, plane.b) for plane in (self, other))
+        return float(np.linalg.norm(ours / np.linalg.norm(ours) - theirs / np.linalg.norm(theirs)))
+
+    def normalized(self) -> "Hyperplane":
+        """The same classifier, with weights of length 1."""
+        size = np.linalg.norm(self.a)
+        return Hyperplane(self.a / size, float(self.b / size))
+
+    def facing(self, x: np.ndarray, label: int) -> "Hyperplane":
+        """The same boundary, turned so that it gives x this label."""
+        return self if self.labels(x) == label else Hyperplane(-self.a, -self.b)
+
+
+def plane_through(points: np.ndarray, guess: np.ndarray) -> Hyperplane:
+    """Of the planes through these points, the one whose normal is nearest to `guess`."""
+    along = (points - points[0]).T
+    a = guess - along @ np.linalg.lstsq(along, guess, rcond=1e-12)[0]
+    return Hyperplane(a, a @ points[0]).normalized()

@@ -1,0 +1,72 @@
+"""Which labels a set of answers settles, without asking again."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import nnls
+
+from privlab._inputs import finite_array
+from privlab.extraction._evidence import Answer, constraints, unit_rows
+from privlab.extraction._extreme_lines import extreme_lines
+from privlab.extraction._norms import require_norm, require_radius
+
+_MARGIN, _SOLVED = 1e-6, 1e-9
+
+
+def known_labels(
+    answers: Sequence[Answer],
+    X: ArrayLike,
+    *,
+    norm: float = 2,
+    robust_norm: float = 2,
+    radius: float | None = 0,
+) -> np.ndarray:
+    """For each row of X: +1 or -1 if every linear classifier that fits the answers agrees, else 0.
+
+    The norms and radius (None if secret) are those of the oracle. It errs only toward 0: on the
+    very edge of a region, and for robust answers beyond two dimensions, when `norm` is 1 or
+    infinite and `robust_norm` differs. Two dimensions are fast enough to map a whole grid.
+    """
+    X, answers = finite_array(X, "X", [2]), list(answers)
+    rules = require_norm(norm, "norm"), require_norm(robust_norm, "robust_norm")
+    radius = None if radius is None else require_radius(radius)
+    for answer in answers:
+        if not isinstance(answer, Answer):
+            raise TypeError(f"answers must hold Answer objects, not {type(answer).__name__}")
+        if len(answer.x) != X.shape[1]:
+            raise ValueError(f"X has {X.shape[1]} features but an answer has {len(answer.x)}")
+    if not answers:
+        return np.zeros(len(X), dtype=int)
+
+    # Demand a sliver of margin, or a point on the true boundary could pass for a "no".
+    margin = _MARGIN * np.mean([answer.label_row for answer in answers], axis=0)
+    points = np.column_stack([X, -np.ones(len(X))])
+    if X.shape[1] == 2:
+        lines = extreme_lines(answers, *rules, radius)
+        scores, needed = lines @ points.T, (lines @ margin - _SOLVED)[:, None]
+        yes, no = (scores >= needed).all(axis=0), (scores <= -needed).all(axis=0)
+    else:
+        rows = unit_rows(constraints(answers, *rules, radius))
+        if all(
+            _implies(rows, axis) for axis in np.vstack([np.eye(len(margin)), -np.ones(len(margin))])
+        ):
+            raise ValueError(
+                "no linear classifier fits these answers with these norms and this radius"
+            )
+        yes, no = (
+            np.array([_implies(rows, side * x - margin) for x in points]) for side in (1, -1)
+        )
+    labels = yes.astype(int) - no
+    for answer in answers:
+        labels[np.all(answer.x == X, axis=1)] = answer.label
+    return labels
+
+
+def _implies(rows: np.ndarray, target: np.ndarray) -> bool:
+    """Whether the target is a mixture of the rows with no negative part (Farkas's lemma)."""
+    # The small penalty stops huge coefficients from making a proof out of rounding errors.
+    system = np.vstack([rows.T, 1e-14 * np.eye(len(rows))])
+    padded = np.append(target, np.zeros(len(rows)))
+    mixture = nnls(system, padded, maxiter=50 * len(rows))[0]
+    return bool(np.linalg.norm(system @ mixture - padded) < _SOLVED)
