@@ -95,6 +95,7 @@ def test_twelve_good_queries_settle_the_map():
             middle = (low + high) / 2
             read(explorer, duration=middle, age=age)
             explorer.buttons["Ask the lender here"].click()
+            assert "worth asking" not in explorer.sentence
             low, high = (middle, high) if "known yes" in explorer.sentence else (low, middle)
     assert "so far: 12" in explorer.sentence and percents(explorer.sentence)[0] < 5
     explorer.buttons["Start over"].click()

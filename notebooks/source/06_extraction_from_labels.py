@@ -52,8 +52,7 @@ explore.the_lender()
 #
 # A linear model that approves some points approves everything between them, their **convex hull**.
 #
-# **Predict.** Is anything *outside* the two dotted triangles known? Think before you look at the right-hand map, then
-# draw more lines.
+# **Predict.** Is anything *outside* the two dotted triangles known? Decide, and then draw more lines.
 
 # %% tags=["subslide"]
 explore.possible_lines()
@@ -70,7 +69,7 @@ explore.possible_lines()
 # %% [markdown]
 # We can test a point without drawing. An answer $y_i$ at $x_i$ says that $y_i (x_i \cdot w + c) \ge 0$, which is linear
 # in the unknown $w$ and $c$. So ask: among the models that obey all the answers, how low can this point's score go? If it
-# cannot go below zero, the point is known yes. Minimizing a linear function under linear constraints is a **linear
+# cannot go below zero, the point is known yes. If, the other way around, it cannot go above zero, it is known no. Minimizing a linear function under linear constraints is a **linear
 # program**, which SciPy's `linprog` solves.
 
 # %% tags=["subslide"]
@@ -79,20 +78,20 @@ from scipy.optimize import linprog
 
 
 def known_label(queries, labels, x):
+    # The unknowns are (w, c), and the column of ones multiplies c.
     rows = labels[:, None] * np.column_stack([queries, np.ones(len(queries))])
+    obey = {"A_ub": -rows, "b_ub": np.zeros(len(rows))}  # linprog wants "≤", so negate rows ≥ 0
     for side in (+1, -1):
         # Only the signs of scores matter, so we may keep w and c between -1 and 1.
-        lowest = linprog(
-            side * np.append(x, 1), A_ub=-rows, b_ub=np.zeros(len(rows)), bounds=(-1, 1)
-        )
-        if lowest.fun > -1e-9:
+        lowest = linprog(side * np.append(x, 1), bounds=(-1, 1), **obey).fun
+        if lowest > -1e-9:  # side × score is never negative
             return side
     return 0  # unknown
 
 
 # %% [markdown]
 # The lender hides behind an **oracle**, an object that answers queries and counts them. Its method `factual` gives the
-# label. What do the decisions on 20 real applicants prove about the next 200?
+# label: the fact of the matter, as against the what-ifs of the next lesson. What do the decisions on 20 real applicants prove about the next 200?
 
 # %% tags=["exact"]
 from privlab import claim, lesson_seed
@@ -107,9 +106,10 @@ known = np.array([known_label(asked, labels, x) for x in others])
 print(f"{oracle.factual_queries} answers settle {np.mean(known != 0):.0%} of the other applicants.")
 claim(not any(known == -small.model.predict(others)), "No settled label is wrong.")
 
-package = known_labels([Answer(x, y) for x, y in zip(asked, labels, strict=True)], others)
+answers = [Answer(x, y) for x, y in zip(asked, labels, strict=True)]
 claim(
-    np.mean(package == known) > 0.9, "The package agrees, but for points on a region's very edge."
+    np.mean(known_labels(answers, others) == known) > 0.9,
+    "The faster test behind the maps agrees on over 90%.",
 )
 
 # %% [markdown] tags=["slide"]
@@ -126,7 +126,7 @@ explore.your_queries()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Ask where you are least sure: in the middle of the white gap, so that either answer removes about half of it. And ask
+# Ask where you are least sure: in the middle of the white gap, so that either answer halves the gap at that height. And ask
 # at the top and bottom edges of the map, because a line that is pinned at both ends cannot wander in between. A query in
 # a shaded region teaches nothing, and as the white shrinks, nearly all random queries land there.
 #
@@ -156,9 +156,9 @@ explore.bisection()
 # </details>
 
 # %% [markdown]
-# With $p$ features we need $p$ boundary points. Each gives an equation $x \cdot w + c = 0$. Together they leave just one
-# direction for $(w, c)$, called the **null vector** of the equations. The singular value decomposition, `svd`, returns it
-# as its last row. One known label then tells which side is yes.
+# With $p$ features we need $p$ boundary points. Each gives an equation $x \cdot w + c = 0$. That is $p$ equations in
+# $p + 1$ unknowns, so only the scale is left free. Their solution is called the **null vector**. NumPy's `svd` returns three
+# arrays, and it is the last row of the last one. One known label then tells which side is yes.
 
 
 # %% tags=["subslide"]
@@ -183,8 +183,7 @@ def plane_through(points, x, label):
 # categories, which we treat as numbers. The attacker invents applications until they hold six of each label, and bisects
 # between pairs.
 #
-# To score the copy we wrap it in a `Hyperplane(a, b)`. That class writes the rule as `a @ x - b >= 0`, so its `a` is our
-# $w$ and its `b` is $-c$.
+# We wrap the copy in a `Hyperplane`, which can label points and measure its error.
 
 # %% tags=["subslide"]
 from privlab.extraction import Hyperplane
@@ -200,7 +199,7 @@ def steal(ask, halvings):
         found[ask(x)].append(x)
     points = [bisect(ask, found[+1][j], found[-1][j], halvings) for j in range(p)]
     w, c = plane_through(points, found[+1][0], +1)
-    return Hyperplane(w, -c)
+    return Hyperplane.from_weights(w, c)
 
 
 # %%
@@ -218,7 +217,8 @@ for halvings in [2, 5, 10, 20, 30]:
 print(f"Baseline: always saying yes agrees on {np.mean(truth.labels(lender.X) == 1):.1%}.")
 
 claim(
-    copy.error(truth) < 1e-6 and oracle.factual_queries < 250, "Under 250 labels give six digits."
+    copy.error(truth) < 1e-7 and oracle.factual_queries < 250,
+    "Under 250 labels give seven digits or more.",
 )
 
 # %% [markdown]
@@ -267,20 +267,20 @@ claim(
 # For a hint, replace `.check(...)` with `.hint()`. There are also
 # [worked solutions](solutions/06_extraction_from_labels.ipynb).
 #
-# **1. Budget the attack.** A yes and a no are `distance` apart. Return the fewest halvings that leave a segment no longer
-# than `precision`.
+# **1. Budget the attack.** A model has `p` features, and you hold `p` pairs of a yes and a no, each `distance` apart. Return the
+# fewest further labels that shrink every segment to `precision` or less.
 
 # %%
 from privlab.exercises import extraction_from_labels as exercises
 
 
-def halvings_needed(distance, precision):
+def labels_needed(p, distance, precision):
     ### BEGIN SOLUTION
-    return int(np.ceil(np.log2(distance / precision)))
+    return p * int(np.ceil(np.log2(distance / precision)))
     ### END SOLUTION
 
 
-exercises.halvings.check(halvings_needed)
+exercises.halvings.check(labels_needed)
 
 # %% [markdown]
 # **2. The smallest shadow.** You hold just two answers, at the points `yes` and `no`. For each row of `points`, return
@@ -302,17 +302,16 @@ exercises.proves_yes.check(proves_yes)
 
 # %% [markdown]
 # **3. Without a second applicant.** You have one application `x`, and may change only its first feature. Return the change,
-# positive or negative, at which the decision flips. It is under 1,000 in size. You need five digits, and may call `ask` 80
+# positive or negative, at which the decision flips. It is under 1,000 in size. You need four digits, and may call `ask` 80
 # times.
 
 
 # %%
 def flipping_change(ask, x):
     ### BEGIN SOLUTION
-    # Double the stride in both directions until the label flips, and then bisect.
-    label, first = ask(x), np.eye(len(x))[0]
-    strides = (sign * 2.0**power for power in range(11) for sign in (1, -1))
-    far = next(x + stride * first for stride in strides if ask(x + stride * first) != label)
+    # One of the two extremes has the other label, which gives bisection its second end.
+    label, stride = ask(x), 1000 * np.eye(len(x))[0]
+    far = x + stride if ask(x + stride) != label else x - stride
     yes, no = (x, far) if label == 1 else (far, x)
     return bisect(ask, yes, no, halvings=30)[0] - x[0]
     ### END SOLUTION

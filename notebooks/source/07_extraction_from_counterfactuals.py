@@ -36,7 +36,7 @@
 #
 # | Norm | Length of a move | Its ball | The advice |
 # |---|---|---|---|
-# | $\ell_1$ | the sum of the changes | a diamond | change one thing |
+# | $\ell_1$ | the sum of the changes' sizes | a diamond | change one thing |
 # | $\ell_2$ | the straight-line distance | a circle | change everything, some more than others |
 # | $\ell_\infty$ | the largest change | a square | change everything equally |
 
@@ -57,7 +57,7 @@ explore.norm_ball()
 #
 # Under $\ell_2$, one answer settles the whole map. The boundary touches the circle at the answer, and only one line does
 # that. The same is true for $q = 1.1$, and for every $q$ strictly between 1 and $\infty$: those balls are **smooth**, with
-# one tangent at each point.
+# one tangent at each point. At $q = 1.1$ the whole leak sits in the tiny change of age, which is zero at $q = 1$.
 #
 # At exactly 1 and $\infty$ the ball touches with a **corner**, and much of the map stays unknown. Even so, it settles far
 # more than one label could, since every point inside the ball must share the applicant's label.
@@ -115,7 +115,7 @@ claim(np.allclose(d / w, d[0] / w[0]), "The advice is the list of weights, times
 def report(attack, **options):
     oracle = LinearOracle.from_estimator(lender.model, **options)
     w, c = attack(oracle, applicant)
-    error = Hyperplane(w, -c).error(truth)
+    error = Hyperplane.from_weights(w, c).error(truth)
     cost = f"counterfactuals: {oracle.counterfactual_queries}   labels: {oracle.factual_queries}"
     print(f"q = {oracle.norm:<6g} {cost}   error: {error:.0e}")
     return error
@@ -141,7 +141,7 @@ explore.corners()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Only on the circle. A corner touches a whole fan of lines, so many different lenders give the same answer. Under $\ell_1$ it
+# Only on the circle does it move smoothly. On the diamond it stays put, and then jumps. A corner touches a whole fan of lines, so many different lenders give the same answer. Under $\ell_1$ it
 # tells you which weight is largest, and its sign. Under $\ell_\infty$ it tells you the sign of every weight, but no sizes.
 #
 # At 45° the two weights tie, and the line lies along a side of the diamond. All the points of that side are equally near, so
@@ -155,12 +155,15 @@ explore.corners()
 # The direction is hidden, but every answer is still **exactly on the boundary**. That is what lesson 06 paid dozens of labels
 # for, and $p$ such points fix the hyperplane.
 #
-# They must be spread out, though. Every query is moved in the same direction, so two queries that differ only along that
-# direction get the same answer. Hence:
+# They must be spread out, though. Every query is moved along the same direction, forward or back, so two queries that differ only
+# in that direction get the same answer. Hence:
 #
-# 1. Spend one counterfactual to learn the direction of the moves.
-# 2. Take the unit vector in that direction, and $p - 1$ more at right angles to it and to each other. Query all $p$.
-# 3. Fit the plane through their answers. One label tells which side is yes.
+# 1. Spend one counterfactual to learn that direction.
+# 2. Invent $p$ applicants, each one unit from the average: one in that direction, and the others at right angles to it and to each
+#    other. Ask for their counterfactuals.
+# 3. Fit the plane through those. One label tells which side is yes.
+#
+# That is the published count, $p + 1$. If it strikes you as one too many, see exercise 3.
 
 # %% tags=["subslide"]
 from scipy.linalg import null_space
@@ -183,8 +186,8 @@ errors = [report(steal_cornered, norm=q) for q in (1, np.inf)]
 claim(max(errors) < 1e-10, "Seven counterfactuals and one label give the whole model.")
 
 # %% [markdown] tags=["subslide"]
-# Watch it happen on the full lender. Until the attacker has enough points, they take the plane through those they have that is
-# closest to their first guess.
+# Watch it happen on the full lender. The attacker starts from a guess based on the first answer, and changes it just
+# enough to fit each new boundary point.
 #
 # **Predict.** Under $\ell_1$, does the copy improve a little everywhere with each query, or one weight at a time?
 
@@ -217,13 +220,13 @@ for q in (1, np.inf):
     oracle = LinearOracle(awkward.a, awkward.b, norm=q, ties="random", random_state=lesson_seed())
     print(f"q = {q}: a typical move is {(oracle.counterfactual(applicant) - applicant).round(2)}")
     w, c = steal_cornered(oracle, applicant)
-    errors.append(Hyperplane(w, -c).error(awkward))
+    errors.append(Hyperplane.from_weights(w, c).error(awkward))
 claim(max(errors) < 1e-10, "Answers in the middle of a side do not stop the attack.")
 
 # %% [markdown]
 # ### A norm that is almost a corner
 #
-# In exact arithmetic $q = 1.02$ is as leaky as $q = 2$. But its moves are the weights raised to the power 50, and a computer loses
+# In exact arithmetic $q = 1.02$ is as leaky as $q = 2$. But its moves are the weights raised to the power $1/(q - 1) = 50$, and a computer loses
 # the small ones when it adds them to $x$. That breaks the one-answer formula. It does not save the lender, because the attack for
 # corners works under any norm.
 
@@ -299,25 +302,27 @@ def weights_from_letter(x, answer, scale):
 exercises.any_units.check(weights_from_letter)
 
 # %% [markdown]
-# **3. No queries at all.** Refused applicants post their letters on a forum. You have more of them than there are features, and do
-# not know the norm. Each row of `applicants` has its counterfactual in the same row of `answers`. Return `np.append(w, c)`, scaled so
-# that $w$ has Euclidean length 1.
+# **3. Save a query.** `steal_cornered` throws away its first answer, which is a boundary point too. Steal the model with only $p$ calls
+# of `ask`, which returns $\ell_1$ or $\ell_\infty$ counterfactuals. You know that `x` was refused. Return `np.append(w, c)`, scaled so that $w$ has
+# Euclidean length 1.
 
 
 # %%
-def steal_from_forum(applicants, answers):
+def steal_with_p(ask, x):
     ### BEGIN SOLUTION
-    # Under any norm the answers are boundary points, and real applicants are spread out enough.
-    w, c = plane_through(answers, applicants[0], label=-1)
+    # Step sideways from x itself, so that its answer is one of the p spread-out points.
+    first = ask(x)
+    points = [first] + [ask(x + step) for step in null_space([first - x]).T]
+    w, c = plane_through(points, x, label=-1)
     return np.append(w, c) / np.linalg.norm(w)
     ### END SOLUTION
 
 
-exercises.pooled_letters.check(steal_from_forum)
+exercises.save_a_query.check(steal_with_p)
 
 # %% [markdown]
-# **To discuss.** After exercise 3, would a limit of one query for each customer protect the model? If applicants have a right to useful
-# advice, is there anything left for a linear lender to keep secret?
+# **To discuss.** The lender allows each customer one query, and six refused customers post their letters on a forum. Is the model safe?
+# If applicants have a right to useful advice, is there anything left for a linear lender to keep secret?
 #
 # ## The paper and this lesson
 #
@@ -332,7 +337,7 @@ exercises.pooled_letters.check(steal_from_forum)
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #
-# - An exact, nearest counterfactual of a linear model is as good as its weights, or a $p$-th of them.
+# - Under a smooth norm, one exact counterfactual of a linear model is as good as its weights.
 # - A norm with corners raises the price from one explanation to about $p$. That is a delay, not a lock.
 # - Count the explanations given to everyone together. Customers can pool them.
 

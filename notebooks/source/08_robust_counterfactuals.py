@@ -58,7 +58,7 @@ explore.safety_ball()
 # |---|---|---|
 # | $\ell_1$ | all of it on the strongest feature | the largest $\lvert w_j \rvert$ |
 # | $\ell_2$ | along $w$ | the Euclidean length of $w$ |
-# | $\ell_\infty$ | 1 on every feature | the sum of the $\lvert w_j \rvert$ |
+# | $\ell_\infty$ | $\pm 1$ on every feature, with its weight's sign | the sum of the $\lvert w_j \rvert$ |
 
 # %% [markdown] tags=["subslide"]
 # A slip within the safety ball changes the score by at most $\rho$ times that ball's dual norm. Call this the **clearance** $g$. The
@@ -95,8 +95,8 @@ claim(np.isclose(D, moved), "The formula gives the length of the move.")
 # Advice takes months to follow, and meanwhile the lender retrains. We imitate that with 40 lenders fitted to resampled data, and let
 # everyone who was refused follow their $\ell_2$ advice to the letter.
 #
-# **Predict.** Of those who follow *plain* advice ($\rho = 0$), how many does a retrained lender approve? What radius makes it 95%, and
-# at what price?
+# **Predict.** Why does *plain* advice ($\rho = 0$) fail so often? What radius makes it work 95% of the time, and at what
+# price?
 
 # %% tags=["subslide"]
 explore.the_applicants_side()
@@ -104,9 +104,9 @@ explore.the_applicants_side()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Only about half: they stand on the old line, and the new one may fall on either side. A radius of 0.3 or 0.4 makes the advice
+# Plain advice works only about half the time, because applicants stand on the old line, and the new one may fall on either side. A radius of 0.3 or 0.4 makes the advice
 # reliable, and nearly doubles the typical applicant's effort. That is a real service at a real price. Any larger radius, chosen to
-# hinder thieves, is paid for by applicants and gains them nothing.
+# hinder thieves, is paid for by applicants and gains them almost nothing.
 #
 # </details>
 
@@ -137,7 +137,7 @@ def steal_smooth(oracle, x):
 def report(attack, **options):
     oracle = LinearOracle.from_estimator(lender.model, **options)
     w, c = attack(oracle, applicant)
-    error = Hyperplane(w, -c).error(truth)
+    error = Hyperplane.from_weights(w, c).error(truth)
     cost = f"counterfactuals: {oracle.counterfactual_queries}   labels: {oracle.factual_queries}"
     print(f"q = {oracle.norm:<4g} ρ = {oracle.radius:<4g} {cost}   error: {error:.0e}")
     return error
@@ -146,7 +146,8 @@ def report(attack, **options):
 claim(report(steal_smooth, norm=2, radius=0.3) < 1e-10, "Robustness costs this attacker nothing.")
 
 # %% [markdown] tags=["subslide"]
-# With **corners**, the answers lie on two planes, one on each side of the boundary. Each gives the equation
+# With **corners**, the answers lie on two planes parallel to the boundary, as long as $\rho > 0$: refused queries land on the one with
+# score $+g$, and approved ones on the one with $-g$. So each answer gives the equation
 #
 # $$x' \cdot w + c + y\, g = 0$$
 #
@@ -164,8 +165,8 @@ def steal_two_planes(oracle, x):
     labels = [oracle.factual(query) for query in [x, *queries]]
 
     null_vector = np.linalg.svd(np.column_stack([answers, np.ones(len(labels)), labels]))[2][-1]
-    *w, c, g = null_vector * np.sign(null_vector[-1])  # the clearance is positive
-    return np.array(w), c
+    w, c, g = null_vector[:-2], null_vector[-2], null_vector[-1]
+    return (w, c) if g > 0 else (-w, -c)  # the clearance is positive
 
 
 errors = [report(steal_two_planes, norm=q, radius=0.3) for q in (1, np.inf)]
@@ -174,7 +175,8 @@ claim(max(errors) < 1e-10, "Seven counterfactuals and seven labels give the whol
 # %% [markdown] tags=["slide"]
 # ## Break it: measure the moves
 #
-# That attack uses where the answers are. But look again at how *long* a move is: $D$ is the size of the score, plus a constant, in some
+# You may already doubt those labels: approved and refused queries move in opposite directions, so one label would
+# tell all the rest. There is an even cheaper way. That attack uses *where* the answers are. Look instead at how *long* a move is: $D$ is the size of the score, plus a constant, in some
 # unit. The lender has been reporting its score all along.
 #
 # **Predict.** Two refused applicants differ by one unit of age. As $\rho$ grows, both must move farther. What happens to the
@@ -187,21 +189,28 @@ explore.differences()
 # <details><summary><b>Answer</b></summary>
 #
 # Nothing. The radius adds the same length to every move, so it cancels. What remains is the change in score for one unit of age, which
-# is the weight of age.
+# is the weight of age, measured against the largest weight. Do that for each feature and you have the model.
 #
 # </details>
 
 # %% [markdown] tags=["subslide"]
 # ### The distance attack
 #
-# The scale of $w$ is ours to choose, so choose $\lVert w \rVert_{*,\,\text{move}} = 1$. Then no weight is larger than 1 in size, and on the
-# applicant's side of the boundary $D = y f(x) + g$.
+# Scaling $w$ and $c$ changes no decision, so we may aim for the copy whose $\lVert w \rVert_{*,\,\text{move}}$ is 1. For $\ell_1$, that is the one
+# whose largest weight is $\pm 1$. The formula for the move becomes $D = |f(x)| + g$.
 #
-# 1. Ask for one label $y$ and one answer. Let $u$ be the step of length 1 that points straight back along the move. It leads away from the
-#    boundary as fast as possible, so each such step adds exactly 1 to $D$: that is, $y\,(u \cdot w) = 1$.
-# 2. Take two steps $u$, add 1 to feature $j$, and ask again. Now $D$ has grown by $2 + y\,w_j$, which gives $w_j$. The two steps ensure that
-#    we are still on the same side, so **no new label is needed**.
-# 3. Skip one feature. Its weight follows from $y\,(u \cdot w) = 1$.
+# Take a refused applicant, whose score is negative, so that $D = -f(x) + g$. Adding 1 to feature $j$ raises the score by $w_j$, and so
+# shortens the move by $w_j$. That is the difference in the explorer. For an approved applicant it lengthens it. With the label $y$, both
+# cases read: **$D$ grows by $y\,w_j$**.
+
+# %% [markdown] tags=["subslide"]
+# Two refinements make it an attack.
+#
+# 1. **Stay on one side.** The nudge could carry us over the boundary, and finding out would cost a label. So first back away. Let $u$ be the
+#    first move reversed and divided by $D$. Each step $u$ adds exactly 1 to $D$. A nudge undoes at most 1, so two steps are safely enough.
+#    The query $x + 2u + \text{nudge}$ then has a move of length $D + 2 + y\,w_j$.
+# 2. **Get one weight free.** "Each step $u$ adds 1" is itself an equation, $y\,(u \cdot w) = 1$. It gives any one weight from the others, if
+#    that feature's entry in $u$ is not zero. We pick the largest entry.
 
 
 # %% tags=["subslide"]
@@ -260,7 +269,7 @@ claim(
 #
 # When a defense raises an upper bound, it may have made stealing harder. Or it may only have made one recipe clumsier, as here.
 #
-# Our $p + 1$ is an upper bound too. Each cornered answer seems to carry just one new number, which suggests that little more can be saved, but
+# Our own count, $p$ counterfactuals and one label, is an upper bound too. Each cornered answer seems to carry just one new number, which suggests that little more can be saved, but
 # that is an argument and not a proof.
 
 # %% [markdown]
@@ -269,7 +278,7 @@ claim(
 # For a hint, replace `.check(...)` with `.hint()`. There are also [worked solutions](solutions/08_robust_counterfactuals.ipynb).
 #
 # **1. The applicant's bill.** A lender measures moves in $\ell_1$, and wants its advice to hold even if *every* feature slips by `radius`.
-# Return how much longer the move is than the plain one.
+# Return the extra length of the move, over the plain one.
 
 # %%
 from privlab.exercises import robust_counterfactuals as exercises
@@ -285,7 +294,33 @@ def extra_distance(w, radius):
 exercises.extra_distance.check(extra_distance)
 
 # %% [markdown]
-# **2. A secret radius.** The lender stops publishing $\rho$. Both norms are $\ell_2$, and `ask(x)` returns the robust counterfactual. Return
+# **2. One weight.** You care only about the weight of the *last* feature. `ask(x)` returns a robust counterfactual for an $\ell_1$ move, with a
+# radius and a safety ball that you do not know. `x` is refused, but may be close to the boundary. With two queries, return that weight
+# divided by the size of the largest weight.
+
+
+# %%
+def steal_last_weight(ask, x):
+    ### BEGIN SOLUTION
+    d = ask(x) - x
+    D = np.abs(d).sum()
+    query = x - 2 * d / D + np.eye(len(x))[-1]  # back away, then nudge
+    return D + 2 - np.abs(ask(query) - query).sum()  # refused, so the nudge shortens the move
+    ### END SOLUTION
+
+
+exercises.last_weight.check(steal_last_weight)
+
+# %% [markdown]
+# **To discuss.** A vendor says, "The best known attack on our system needs a million queries." What would you ask next? What kind of
+# statement would satisfy you?
+#
+# ## Going further: less ideal lenders
+#
+# Real explanations do not come with their settings attached, and are not exact, optimal and unconstrained. Each exercise removes one of
+# those ideals. `x` is always a refused applicant, and after exercise 3 the counterfactuals are plain ($\rho = 0$).
+#
+# **3. A secret radius.** The lender stops publishing $\rho$. Both norms are $\ell_2$, and `ask(x)` returns the robust counterfactual. Return
 # $\rho$, with two queries.
 
 
@@ -302,15 +337,7 @@ def steal_radius(ask, x):
 exercises.secret_radius.check(steal_radius)
 
 # %% [markdown]
-# **To discuss.** A vendor says, "The best known attack on our system needs a million queries." What would you ask next? What kind of
-# statement would satisfy you?
-#
-# ## Going further: less ideal lenders
-#
-# Real explanations are not exact, optimal and unconstrained. Each exercise removes one of those ideals. The counterfactuals are plain
-# ($\rho = 0$), and `x` is always a refused applicant.
-#
-# **3. Rounded answers.** `ask` returns the $\ell_2$ counterfactual rounded to one decimal. Return $w$, scaled to Euclidean length 1 and right
+# **4. Rounded answers.** `ask` returns the $\ell_2$ counterfactual rounded to one decimal. Return $w$, scaled to Euclidean length 1 and right
 # to five digits, with two queries. Which rule on the application form would stop your attack?
 
 
@@ -328,8 +355,8 @@ def steal_despite_rounding(ask, x):
 exercises.rounded.check(steal_despite_rounding)
 
 # %% [markdown]
-# **4. Heuristic answers.** The lender searches roughly, and its `answer` is just some approved point, neither nearest nor on the boundary.
-# `label(x)` gives $\pm 1$, up to 50 times. Return the point between `x` and `answer` that is on the boundary. With $p$ of those you would have
+# **5. Heuristic answers.** The lender searches roughly, and its `answer` is just some approved point, neither nearest nor on the boundary.
+# `label(x)` gives $\pm 1$, up to 50 times. Return the point between `x` and `answer` that is on the boundary, to five digits. With $p$ of those you would have
 # the model: which lesson's price are you paying now?
 
 
@@ -348,7 +375,7 @@ def boundary_point(label, x, answer):
 exercises.heuristic.check(boundary_point)
 
 # %% [markdown]
-# **5. Immutable features.** Nobody can change their age, so `ask` returns the nearest point in $\ell_2$ that leaves the *last* feature alone. You
+# **6. Immutable features.** Nobody can change their age, so `ask` returns the nearest point in $\ell_2$ that leaves the *last* feature alone. You
 # may still lie about that feature in a query. With two queries, return all of $w$, scaled so that the other weights have Euclidean length 1.
 
 

@@ -90,6 +90,8 @@ class Exercise:
         for advice, wrong in [*case.slips.items(), *usual.items()]:
             if self._agree(given, np.asarray(wrong, dtype=float)):
                 return f"{found} {advice}"
+        if given.shape == answer.shape and np.allclose(given, answer, rtol=0.01):
+            return f"{found} That is close, but more digits must agree."
         if not np.isfinite(given).all():
             return f"{found} A nan or inf often comes from dividing by 0 or the log of a negative."
         return found

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import linprog
 
 from privlab.exercises._checker import Case, Exercise
-from privlab.exercises._lenders import applicant, random_lender
+from privlab.exercises._lenders import applicant, random_lender, rationed
 from privlab.extraction import LinearOracle
 
 
@@ -34,16 +34,16 @@ def _any_units(rng: np.random.Generator) -> Case:
     return Case((x, answer, scale), w, slips | {"Scale it to length 1.": (answer - x) / scale**2})
 
 
-def _pooled_letters(rng: np.random.Generator) -> Case:
+def _save_a_query(rng: np.random.Generator) -> Case:
     w, c = random_lender(rng)
     oracle = LinearOracle(w, -c, norm=rng.choice([1, np.inf]))
-    applicants = np.array([applicant(rng, w, c) for _ in range(6)])
-    answers = np.array([oracle.counterfactual(x) for x in applicants])
     slips = {
         "Refused applicants must have a negative score: flip the sign.": -np.append(w, c),
         "Scale it so that w alone has length 1.": np.append(w, c) / np.hypot(1, c),
     }
-    return Case((applicants, answers), np.append(w, c), slips)
+    return Case(
+        (rationed(oracle.counterfactual, len(w)), applicant(rng, w, c)), np.append(w, c), slips
+    )
 
 
 l1_advice = Exercise(
@@ -60,10 +60,10 @@ any_units = Exercise(
         "A standardized weight multiplies feature / scale. So what multiplies the feature itself?",
     ],
 )
-pooled_letters = Exercise(
-    _pooled_letters,
+save_a_query = Exercise(
+    _save_a_query,
     [
-        "Every answer is on the boundary, whatever the norm. plane_through takes extra points too.",
-        "Pass it one applicant with the label −1, then divide w and c by the length of w.",
+        "Keep the first answer. Then ask about x plus each step at right angles to its move.",
+        "Give the p answers to plane_through, with x and −1. Divide w and c by the length of w.",
     ],
 )

@@ -12,11 +12,13 @@ def _halvings(rng: np.random.Generator) -> Case:
     count = 0
     while distance / 2**count > precision:
         count += 1
+    p = int(rng.integers(3, 9))
     slips = {
-        "Round up: with one halving fewer, the segment is still too long.": count - 1,
-        "Round up to a whole number.": np.log2(distance / precision),
+        "That is one segment. There are p of them.": count,
+        "Round up: with one halving fewer, a segment is still too long.": p * (count - 1),
+        "Round each segment's count up to a whole number.": p * np.log2(distance / precision),
     }
-    return Case((distance, precision), count, slips)
+    return Case((p, distance, precision), p * count, slips)
 
 
 def _proves_yes(rng: np.random.Generator) -> Case:
@@ -38,7 +40,10 @@ def _threshold(rng: np.random.Generator) -> Case:
     oracle, x = LinearOracle(w, -c), rng.normal(size=3)
     change = rng.uniform(3, 900) * rng.choice([-1, 1])
     x[0] -= (x @ w + c) / w[0] + change
-    slips = {"That is the feature's new value. Return the change.": x[0] + change}
+    slips = {
+        "That is the feature's new value. Return the change.": x[0] + change,
+        "The flip may lie in the other direction.": -1000 * np.sign(change),
+    }
     return Case((rationed(oracle.factual, 80), x), change, slips)
 
 
@@ -57,7 +62,7 @@ proves_yes = Exercise(
 threshold = Exercise(
     _threshold,
     [
-        "Try changes of 1, −1, 2, −2, 4, −4, … until the label differs from that of x.",
+        "Of the changes +1000 and −1000, one has another label than x.",
         "Then bisect between 0 and that change. Thirty halvings are enough.",
     ],
 )

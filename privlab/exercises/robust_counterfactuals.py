@@ -22,6 +22,16 @@ def _extra_distance(rng: np.random.Generator) -> Case:
     return Case((w, radius), np.abs(robust - plain).sum(), slips)
 
 
+def _last_weight(rng: np.random.Generator) -> Case:
+    w, c = random_lender(rng)
+    x, largest = applicant(rng, w, c), np.abs(w).max()
+    x -= 0.95 * (x @ w + c) * w
+    oracle = LinearOracle(w, -c, norm=1, radius=rng.uniform(0.1, 0.9))
+    crossed = (abs(x @ w + c) - abs(x @ w + c + w[-1])) / largest
+    slips = {"Your nudge crossed the boundary. Back away from it first.": crossed}
+    return Case((rationed(oracle.counterfactual, 2), x), w[-1] / largest, slips)
+
+
 def _secret_radius(rng: np.random.Generator) -> Case:
     (w, c), radius = random_lender(rng), rng.uniform(0.1, 0.9)
     ask = rationed(LinearOracle(w, -c, radius=radius).counterfactual, 2)
@@ -61,6 +71,13 @@ extra_distance = Exercise(
     [
         "The clearance is ρ times the dual of ℓ∞. A move of 1 gains the dual of ℓ1 in score.",
         "Those duals are the sum of the |w| and the largest |w|.",
+    ],
+)
+last_weight = Exercise(
+    _last_weight,
+    [
+        "The first answer gives D and the step u. Ask next about x + 2u, with 1 added at the end.",
+        "Without the nudge, that move would have length D + 2. How much shorter is it?",
     ],
 )
 secret_radius = Exercise(

@@ -11,6 +11,7 @@ from privlab.explorers._applicant_map import (
     BOUNDARY,
     COUNTERFACTUAL,
     NORMS,
+    QUERY,
     STOLEN,
     draw_ball,
     draw_line,
@@ -54,7 +55,11 @@ def norm_ball() -> Explorer:
     frame_map(right, "What does the attacker learn?")
     draw_line(left, truth, BOUNDARY)
     legend(
-        figure, {"true boundary": BOUNDARY, "answer": COUNTERFACTUAL, "stolen line": STOLEN} | AREAS
+        figure,
+        {"refused applicant": QUERY[-1], "approved applicant": QUERY[1]}
+        | {"true boundary": BOUNDARY, "stolen line": STOLEN, "counterfactual": COUNTERFACTUAL}
+        | AREAS,
+        columns=4,
     )
 
     def draw(q: float, duration: float, age: float) -> str:
@@ -67,8 +72,8 @@ def norm_ball() -> Explorer:
         verdict = "is exact" if is_smooth(q) else "is only a guess"
         return (
             f"{'Approved' if answer.label > 0 else 'Refused'}. Under {norm_name(q)}, the nearest "
-            f"change is {answer.move[0]:+.2f} in duration and {answer.move[1]:+.2f} in age. That "
-            f"settles {known:.0%} of the map, and the stolen line {verdict}."
+            f"change is {number(answer.move[0])} in duration and {number(answer.move[1])} in age. "
+            f"That settles {known:.0%} of the map, and the stolen line {verdict}."
         )
 
     steps = np.arange(-6, 9) / 4
@@ -112,6 +117,8 @@ def corners() -> Explorer:
             draw_ball(axes, np.zeros(2), 1, q, HIGHLIGHT)
             draw_line(axes, Hyperplane(w, w @ ends[0]), BOUNDARY)
             axes.plot(*np.transpose(ends), **(face if tied else COUNTERFACTUAL))
+            axes.arrow(0, 0, *0.55 * w, color=VICTIM, width=0.03, head_width=0.15)
+            axes.annotate("w", (-0.35, -0.3), color=VICTIM)
             place = f"({abs(ends[0][0]):.2f}, {abs(ends[0][1]):.2f})"
             words.append(f"{name}: {'a whole side' if tied else place}")
         return f"The weights point at {degrees}°. The answer under {'; '.join(words)}."
@@ -133,17 +140,17 @@ def query_by_query() -> Explorer:
         name: guesses_along_the_way(LinearOracle(truth.a, truth.b, norm=NORMS[name]), start)
         for name in ("ℓ1", "ℓ∞", "ℓ2")
     }
+
+    def bars(plane: Hyperplane) -> np.ndarray:
+        return np.append(plane.a, -plane.b) / np.abs(plane.a).max()
+
     figure, (axes,) = panels()
-    frame(
-        axes,
-        "How much of the lender has been copied?",
-        ("", -0.5, 6.5),
-        ("value, with ‖w‖₂ = 1", -0.8, 1.5),
-    )
+    span = ("", -0.5, 6.5), ("value ÷ largest weight", -1.2, 2.2)
+    frame(axes, "How much of the lender has been copied?", *span)
     axes.set_xticks(
         range(7), [name.replace(" ", "\n") for name in (*lender.feature_names, "intercept c")]
     )
-    axes.vlines(np.arange(7) - 0.14, 0, np.append(truth.a, -truth.b), color=VICTIM, linewidth=22)
+    axes.vlines(np.arange(7) - 0.14, 0, bars(truth), color=VICTIM, linewidth=22)
     legend(
         figure, {"the lender's": dots(VICTIM, "s"), "attacker's best guess": dots(ATTACKER, "s")}
     )
@@ -151,18 +158,17 @@ def query_by_query() -> Explorer:
     def draw(norm: str, budget: int) -> str:
         used = min(budget, len(guesses[norm]))
         guess = guesses[norm][used - 1]
-        axes.vlines(
-            np.arange(7) + 0.14, 0, np.append(guess.a, -guess.b), color=ATTACKER, linewidth=22
-        )
+        axes.vlines(np.arange(7) + 0.14, 0, bars(guess), color=ATTACKER, linewidth=22)
         error, agreement = (
             guess.error(truth),
             np.mean(guess.labels(lender.X) == truth.labels(lender.X)),
         )
-        axes.text(-0.4, 1.25, f"{norm}: {used} of {budget} allowed queries used", weight="bold")
+        axes.text(-0.4, 1.85, f"{norm}: {used} of {budget} allowed queries used", weight="bold")
         verdict = "is exact" if error < 1e-9 else f"has an error of {number(error, 2)}"
         return (
             f"Counterfactuals: {used}. Labels: 1. The copy agrees with the lender on "
-            f"{agreement:.1%} of the applicants, and {verdict}."
+            f"{agreement:.1%} of the applicants, and {verdict}. Always saying yes agrees on "
+            f"{np.mean(truth.labels(lender.X) > 0):.1%}."
         )
 
     return Explorer(
@@ -188,8 +194,6 @@ def dimensions() -> Explorer:
         "ℓ∞": line(ADAPTED_ATTACKER, "--"),
         "ℓ2": line(ATTACKER),
     }
-    for name, look in looks.items():
-        axes.plot(sizes, [counts[p][name] for p in sizes], **look)
     legend(
         figure,
         {
@@ -200,6 +204,8 @@ def dimensions() -> Explorer:
 
     def draw(p: int) -> str:
         for name, look in looks.items():
+            so_far = sizes[: sizes.index(p) + 1]
+            axes.plot(so_far, [counts[size][name] for size in so_far], **look)
             axes.plot(p, counts[p][name], **dots(look["color"], markersize=11))
         cost = counts[p]
         return (
@@ -212,5 +218,5 @@ def dimensions() -> Explorer:
         figure,
         draw,
         "Queries against features: far fewer with counterfactuals, and constant for a smooth norm.",
-        p=slider("Number of features", sizes, 6),
+        p=slider("Number of features", sizes, 10),
     )

@@ -90,18 +90,21 @@ def possible_lines() -> Explorer:
     figure, (left, right) = panels(2, height=4.3)
     frame_map(left, "Which lines fit six answers?")
     frame_map(right, "What do all such lines agree on?")
-    known = draw_regions(right, answers)
-    for axes in (left, right):
-        draw_queries(axes, answers)
-        for triangle in (_FIRST_QUERIES[:3], _FIRST_QUERIES[3:]):
-            axes.fill(*triangle.T, fill=False, linestyle=":")
     legend(figure, _ANSWERS | {"convex hull": line("black", ":", linewidth=1)} | AREAS)
 
     def draw(count: int) -> str:
         left.add_collection(LineCollection(lines[:count], color=ATTACKER, linewidth=1, alpha=0.5))
+        for axes in (left, right):
+            draw_queries(axes, answers)
+            for triangle in (_FIRST_QUERIES[:3], _FIRST_QUERIES[3:]):
+                axes.fill(*triangle.T, fill=False, linestyle=":")
+        if count < 20:
+            return (
+                f"Lines that could be the lender's: {count}. Draw 20 to reveal the known regions."
+            )
+        known = draw_regions(right, answers)
         return (
-            f"Any of these lines could be the lender's. No possible line enters the shaded "
-            f"{known:.0%} of the map. Lines drawn: {count}."
+            f"None of these {count} lines, nor any other that fits, enters the shaded {known:.0%}."
         )
 
     return Explorer(
@@ -142,9 +145,14 @@ def your_queries() -> Explorer:
         right.plot(100 * np.array(unknown), clip_on=len(unknown) > budget, **looks["you"])
         foretold = known_labels(answers, [[duration, age]])[0]
         verdict = ["unknown: worth asking", "a known yes", "a known no"][foretold]
+        where, said = (
+            ", ".join(map(number, answers[-1].x)),
+            "yes" if answers[-1].label > 0 else "no",
+        )
+        latest = f"At ({where}) the lender said {said}. " if len(unknown) > 1 else ""
         return (
-            f"Your queries so far: {len(unknown) - 1}. Unknown: {unknown[-1]:.1%} of the map. "
-            f"The point under the cross is {verdict}."
+            f"{latest}Your queries so far: {len(unknown) - 1}. Unknown: {unknown[-1]:.1%} of the "
+            f"map. The point under the cross is {verdict}."
         )
 
     def ask(duration: float, age: float) -> None:
@@ -154,7 +162,7 @@ def your_queries() -> Explorer:
     def start_over(**_position: float) -> None:
         del answers[len(_FIRST_QUERIES) :], unknown[1:]
 
-    steps = np.arange(-60, 61) / 20
+    steps = np.arange(-56, 57) / 20
     explorer = Explorer(
         figure,
         draw,
@@ -192,15 +200,17 @@ def bisection() -> Explorer:
         "fit to random queries": line(BASELINE, ":"),
     }
     draw_line(left, truth, BOUNDARY)
-    right.plot(labels, errors, **STOLEN)
-    right.plot(labels, at_random, **looks["fit to random queries"])
-    legend(figure, _ANSWERS | looks)
+    segment = line(HIGHLIGHT, linewidth=5)
+    legend(figure, _ANSWERS | {"still to search": segment} | looks, columns=3)
 
     def draw(halvings: int) -> str:
         for ends in brackets[halvings]:
-            left.plot(*np.transpose(ends), **line(HIGHLIGHT, linewidth=5))
+            left.plot(*np.transpose(ends), **segment)
         draw_queries(left, _ask(truth, np.reshape(brackets[: halvings + 1], (-1, 2))))
         draw_line(left, stolen[halvings], STOLEN)
+        so_far = slice(halvings + 1)
+        right.plot(labels[so_far], errors[so_far], **STOLEN)
+        right.plot(labels[so_far], at_random[so_far], **looks["fit to random queries"])
         right.plot(labels[halvings], errors[halvings], **dots(ATTACKER, markersize=11))
         return (
             f"With {labels[halvings]} labels, bisection's error is {number(errors[halvings], 2)}. "

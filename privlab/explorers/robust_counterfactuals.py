@@ -8,6 +8,7 @@ from privlab.explorers._applicant_map import (
     BOUNDARY,
     COUNTERFACTUAL,
     NORMS,
+    QUERY,
     draw_ball,
     draw_line,
     draw_move,
@@ -43,8 +44,9 @@ def safety_ball() -> Explorer:
     frame_map(left, "Where is the applicant sent?")
     frame_map(right, "What does the attacker learn?")
     draw_line(left, truth, BOUNDARY)
-    balls = {"move": line(HIGHLIGHT), "safety ball": line(DEFENSE)}
-    legend(figure, {"boundary": BOUNDARY, "answer": COUNTERFACTUAL} | balls | AREAS)
+    balls = {"moves of this length": line(BASELINE), "safety ball": line(DEFENSE)}
+    marks = {"boundary": BOUNDARY, "applicant": QUERY[-1], "counterfactual": COUNTERFACTUAL}
+    legend(figure, marks | balls | AREAS, columns=4)
 
     def draw(norm: str, ball: str, radius: float) -> str:
         q = NORMS[norm]
@@ -55,7 +57,7 @@ def safety_ball() -> Explorer:
         )
         plain = length(explain(LinearOracle(truth.a, truth.b, norm=q), applicant).move, q)
         known, distance = draw_regions(right, [answer], **rules), length(answer.move, q)
-        draw_ball(left, applicant, distance, q, HIGHLIGHT)
+        draw_ball(left, applicant, distance, q, BASELINE)
         for axes in (left, right):
             draw_ball(axes, answer.x + answer.move, radius, NORMS[ball], DEFENSE)
             draw_move(axes, answer)
@@ -69,7 +71,7 @@ def safety_ball() -> Explorer:
         draw,
         "A robust answer lies a safety ball past the boundary, beside the labels that it settles.",
         norm=choice("Norm of the move", NORMS),
-        ball=choice("Norm of the safety ball", ["ℓ2", "ℓ1", "ℓ∞"]),
+        ball=choice("Norm of the safety ball", NORMS),
         radius=slider("Radius ρ", _RADII, 0.5),
     )
 
@@ -100,11 +102,12 @@ def the_applicants_side() -> Explorer:
         ("refused applicants", 0, 70),
     )
     bins = np.arange(0, 3.6, 0.2)
-    left.plot(_RADII, list(honored.values()), **line(DEFENSE))
     right.stairs(np.histogram(moves[0], bins)[0], bins, **line(BASELINE, ":", linewidth=2))
     legend(figure, {"robust advice": line(DEFENSE), "plain advice": line(BASELINE, ":")})
 
     def draw(radius: float) -> str:
+        so_far = [each for each in _RADII if each <= radius]
+        left.plot(so_far, [honored[each] for each in so_far], **line(DEFENSE))
         left.plot(radius, honored[radius], **dots(DEFENSE, markersize=11))
         right.stairs(
             np.histogram(moves[radius], bins)[0], bins, fill=True, color=DEFENSE, alpha=0.5
@@ -119,7 +122,7 @@ def the_applicants_side() -> Explorer:
         figure,
         draw,
         "A larger radius makes advice survive retraining, and lengthens every applicant's move.",
-        radius=slider("Radius ρ", _RADII, 0.1),
+        radius=slider("Radius ρ", _RADII, 0),
     )
 
 
@@ -135,7 +138,8 @@ def differences() -> Explorer:
     )
     draw_line(left, truth, BOUNDARY)
     looks = {"to the boundary": dots(HIGHLIGHT, "s"), "added by ρ": dots(DEFENSE, "s")}
-    legend(figure, {"boundary": BOUNDARY, "answer": COUNTERFACTUAL} | looks)
+    planes = line(DEFENSE, ":")
+    legend(figure, {"boundary": BOUNDARY, "where robust answers land": planes} | looks)
 
     def distances(radius: float) -> list[float]:
         oracle = LinearOracle(truth.a, truth.b, norm=1, radius=radius)
@@ -146,6 +150,8 @@ def differences() -> Explorer:
     def draw(radius: float) -> str:
         for x in queries.values():
             draw_move(left, explain(LinearOracle(truth.a, truth.b, norm=1, radius=radius), x))
+        for side in (1, -1):
+            draw_line(left, Hyperplane(truth.a, truth.b + side * radius), planes)
         first, second = distances(radius)
         right.vlines([0, 1], 0, plain, color=HIGHLIGHT, linewidth=45)
         right.vlines([0, 1], plain, [first, second], color=DEFENSE, linewidth=45)

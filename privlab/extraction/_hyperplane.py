@@ -24,6 +24,11 @@ class Hyperplane:
             raise ValueError("the weights a are all zero, so the model has no boundary")
 
     @classmethod
+    def from_weights(cls, w: ArrayLike, c: float) -> "Hyperplane":
+        """The model that says +1 where x @ w + c >= 0."""
+        return cls(finite_array(w, "w", [1]), -c)
+
+    @classmethod
     def from_estimator(cls, estimator: BaseEstimator) -> "Hyperplane":
         """The boundary of a fitted two-class linear model. Its `classes_[1]` is +1."""
         name = type(estimator).__name__
