@@ -56,9 +56,9 @@ else:
 # ## Your first attack
 #
 # First play the victim. The data describes 442 diabetes patients by ten measurements: age, sex,
-# body-mass index, blood pressure and six blood tests. Ridge regression learns one **weight** for each
-# measurement, to predict how far the disease progresses in a year. We draw `alpha` at random, train,
-# and then wipe it from the model.
+# body-mass index, blood pressure and six blood tests. Ridge regression learns one **weight** for
+# each measurement, to predict how far the disease progresses in a year. We draw `alpha` at random,
+# train, and then wipe it from the model.
 
 # %% tags=["slide"]
 import numpy as np
@@ -98,8 +98,8 @@ claim(abs(stolen - secret) < 1e-9 * secret, "The stolen alpha is right to nine d
 # An **explorer** is a picture with controls, and a sentence that reads it out. Commit to an answer
 # before you touch it: a wrong prediction teaches more than a right picture.
 #
-# **Predict.** The threat model grants the attacker all 442 records. How much does it matter if they are missing
-# just *one*? Try it on the second slider, then try other secrets.
+# **Predict.** The threat model grants the attacker all 442 records. How much does it matter if they
+# are missing just *one*? Try it on the second slider, then try other secrets.
 
 # %% tags=["subslide"]
 from privlab.explorers import start_here as explore
@@ -109,9 +109,10 @@ explore.first_attack()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# With all the records the theft is exact, whatever the secret. Without the last patient, a secret of 0.1 is missed
-# by about 90%. (Another patient would give another figure.) The trace that so small an `alpha` leaves in the weights
-# is no bigger than the trace of one person. A large `alpha` survives much better.
+# With all the records the theft is exact, whatever the secret. Without the last patient, a secret
+# of 0.1 is missed by about 90%. (Another patient would give another figure.) The trace that so
+# small an `alpha` leaves in the weights is no bigger than the trace of one person. A large `alpha`
+# survives much better.
 #
 # So **an attack is a claim about a threat model**. Change what the attacker knows and you must
 # measure again. Notice also that one patient leaves a trace at all. Attacks on the training data
@@ -134,8 +135,8 @@ explore.first_attack()
 # answer. The course scores a theft by its **relative error**: the distance from the estimate to the
 # truth, as a fraction of the truth. For a truth of 10, estimates of 8 and of 12 both score 0.2.
 #
-# **Exercise.** Write it. Try a wrong answer too, such as `return abs(estimate - truth)`, to see what the
-# check says.
+# **Exercise.** Write it. Try a wrong answer too, such as `return abs(estimate - truth)`, to see
+# what the check says.
 
 # %%
 from privlab.exercises import start_here as exercises
@@ -150,8 +151,8 @@ def relative_error(estimate, truth):
 exercises.relative_error.check(relative_error)
 
 # %% [markdown]
-# Stuck? Run `exercises.relative_error.hint()` in a new cell (press **Esc**, then **B**), or open the
-# [worked solutions](solutions/00_start_here.ipynb).
+# Stuck? Run `exercises.relative_error.hint()` in a new cell (press **Esc**, then **B**), or open
+# the [worked solutions](solutions/00_start_here.ipynb).
 #
 # **To discuss.** Think of a model that you have trained or used. Which of the three secrets would
 # hurt most if it leaked? Write the three rows of the threat model for the likeliest attacker.
@@ -170,8 +171,8 @@ exercises.relative_error.check(relative_error)
 # | [07 Extraction from counterfactuals](07_extraction_from_counterfactuals.ipynb) | How much does an explanation give away? |
 # | [08 Robust counterfactuals](08_robust_counterfactuals.ipynb) | Do safer explanations protect the model? |
 #
-# Lessons 01 to 05 steal hyperparameters, and 06 to 08 steal the model. You may start with either group.
-# Short of time? Take 01, then 05. The [glossary](glossary.md) holds every term and symbol.
+# Lessons 01 to 05 steal hyperparameters, and 06 to 08 steal the model. You may start with either
+# group. Short of time? Take 01, then 05. The [glossary](glossary.md) holds every term and symbol.
 
 # %% [markdown]
 # ## Keep your work
@@ -180,18 +181,22 @@ exercises.relative_error.check(relative_error)
 # overwrites a notebook that you have changed. To start one afresh, rename it and start the course
 # again.
 #
-# **On Binder** nothing is kept. The server stops after about ten idle minutes, and your edits go with
-# it. Use **File ▸ Download** before you take a break, and drag the file into the file list next time.
+# **On Binder** nothing is kept. The server stops after about ten idle minutes, and your edits go
+# with it. Use **File ▸ Download** before you take a break, and drag the file into the file list
+# next time.
 #
 # ## Attack only what you may
 #
-# Every victim here is a model that you train yourself, on public data. Try these attacks on your own
-# models, or on those whose owner has agreed in writing. Probing someone else's service can break its
-# terms and the law, and can expose real people. If you come upon a leak, tell the owner privately.
+# Every victim here is a model that you train yourself, on public data. Try these attacks on your
+# own models, or on those whose owner has agreed in writing. Probing someone else's service can
+# break its terms and the law, and can expose real people. If you come upon a leak, tell the owner
+# privately.
 #
 # ## Sources
 #
-# - The attack: Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
-# - The data: Efron, Hastie, Johnstone and Tibshirani, *Least Angle Regression*, Annals of Statistics, 2004.
+# - The attack: Wang and Gong,
+#   [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
+# - The data: Efron, Hastie, Johnstone and Tibshirani, *Least Angle Regression*, Annals of
+#   Statistics, 2004.
 #
 # **Next:** [01 · Steal a hyperparameter](01_steal_a_hyperparameter.ipynb)

@@ -11,7 +11,8 @@
 # - say why the result is exact, and when the weights reveal only a bound;
 # - predict how the error grows when the weights are slightly off.
 #
-# *About 40 minutes. Builds on [00](00_start_here.ipynb). Symbols are in the [glossary](glossary.md).*
+# *About 40 minutes. Builds on [00](00_start_here.ipynb). Symbols are in the
+# [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -25,18 +26,19 @@
 # %% [markdown] tags=["slide"]
 # ## Training ends in a tie
 #
-# A linear model gives a record $x$ the **score** $f = x \cdot w + c$. Ridge regression chooses $w$ and
-# $c$ to minimize an **objective** with two parts:
+# A linear model gives a record $x$ the **score** $f = x \cdot w + c$. Ridge regression chooses $w$
+# and $c$ to minimize an **objective** with two parts:
 #
 # $$\underbrace{\sum_{i=1}^{n} (f_i - y_i)^2}_{\text{loss}} \;+\; \lambda \underbrace{\sum_{j=1}^{p} w_j^2}_{\text{penalty}}$$
 #
-# There are $n$ records and $p$ features. The **loss** pulls the weights toward fitting the data. The
-# **penalty** pulls them toward zero, which guards against fitting noise. The secret $\lambda$ sets how
-# hard the penalty pulls.
+# There are $n$ records and $p$ features. The **loss** pulls the weights toward fitting the data.
+# The **penalty** pulls them toward zero, which guards against fitting noise. The secret $\lambda$
+# sets how hard the penalty pulls.
 
 # %% [markdown] tags=["subslide"]
-# Start with one weight, predicting the progress of diabetes from body-mass index. The explorer calls the slope
-# of the loss $b$, and the slope of the penalty, before it is multiplied by $\lambda$, $a$.
+# Start with one weight, predicting the progress of diabetes from body-mass index. The explorer
+# calls the slope of the loss $b$, and the slope of the penalty, before it is multiplied by
+# $\lambda$, $a$.
 #
 # **Predict.** Training stops at the lowest point of the *sum*. Is the *loss* flat there too? What
 # happens to its slope at that point as $\lambda$ grows?
@@ -49,10 +51,10 @@ explore.balance()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# The loss is not flat: it would still fall if the weight grew. Training stops where the penalty rises
-# exactly as fast as the loss falls, like a tug of war at a standstill. A larger $\lambda$ drags the
-# weight to where the loss is steeper. The attacker can measure that steepness, since it depends only
-# on the data and the weight. And whoever measures one side of a tie knows the other.
+# The loss is not flat: it would still fall if the weight grew. Training stops where the penalty
+# rises exactly as fast as the loss falls, like a tug of war at a standstill. A larger $\lambda$
+# drags the weight to where the loss is steeper. The attacker can measure that steepness, since it
+# depends only on the data and the weight. And whoever measures one side of a tie knows the other.
 #
 # </details>
 
@@ -66,18 +68,18 @@ explore.balance()
 # | $a$ | the penalty, without $\lambda$ | $2w$ |
 # | $b$ | the loss | $2X^\top (Xw + c - y)$ |
 #
-# **Neither contains $\lambda$**, so the attacker can compute both. At the minimum, the gradient of the
-# whole objective is zero:
+# **Neither contains $\lambda$**, so the attacker can compute both. At the minimum, the gradient of
+# the whole objective is zero:
 #
 # $$b + \lambda a = 0$$
 
 # %% [markdown] tags=["subslide"]
 # That is $p$ equations in one unknown. Each says $-b_j = \lambda a_j$, so if we plot $-b_j$ against
-# $a_j$, every weight should lie on one line through zero. Here are the ten weights of a victim trained
-# on all ten features.
+# $a_j$, every weight should lie on one line through zero. Here are the ten weights of a victim
+# trained on all ten features.
 #
-# **Predict.** Read $\lambda$ off the left picture, then drag to check. How many of the ten points did
-# you need?
+# **Predict.** Read $\lambda$ off the left picture, then drag to check. How many of the ten points
+# did you need?
 
 # %% tags=["subslide"]
 explore.guess_the_slope()
@@ -85,15 +87,16 @@ explore.guess_the_slope()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# The slope is 62, and any one point away from zero gives it. The other nine are a free check. If they
-# do not line up, the attacker knows that an assumption is wrong, without ever seeing the secret.
+# The slope is 62, and any one point away from zero gives it. The other nine are a free check. If
+# they do not line up, the attacker knows that an assumption is wrong, without ever seeing the
+# secret.
 #
 # </details>
 
 # %% [markdown] tags=["subslide"]
-# Real weights are never perfect, so use all the equations and take the $\lambda$ that leaves the least
-# unexplained. This is **least squares**. The squared length $\lVert b + \lambda a \rVert^2$ has derivative
-# $2\,a \cdot (b + \lambda a)$ with respect to $\lambda$. Set that to zero:
+# Real weights are never perfect, so use all the equations and take the $\lambda$ that leaves the
+# least unexplained. This is **least squares**. The squared length $\lVert b + \lambda a \rVert^2$
+# has derivative $2\,a \cdot (b + \lambda a)$ with respect to $\lambda$. Set that to zero:
 #
 # $$\hat\lambda = -\frac{a \cdot b}{a \cdot a}$$
 #
@@ -121,9 +124,9 @@ def steal_ridge(X, y, w, c):
 
 
 # %% [markdown]
-# Try it on real scikit-learn models, whose `alpha` is our $\lambda$ in the case of `Ridge`. We score by
-# **relative error**, $|\hat\lambda - \lambda| / \lambda$. The baseline is an attacker who just guesses
-# the default, 1.
+# Try it on real scikit-learn models, whose `alpha` is our $\lambda$ in the case of `Ridge`. We
+# score by **relative error**, $|\hat\lambda - \lambda| / \lambda$. The baseline is an attacker who
+# just guesses the default, 1.
 
 # %% tags=["subslide"]
 from sklearn.linear_model import Ridge
@@ -145,18 +148,18 @@ for secret in [0.02, 0.7, 37, 5000]:
 claim(max(errors) < 1e-9, "Ridge gives up its λ to nine digits or more.")
 
 # %% [markdown]
-# What error remains is the computer's own rounding. `Ridge` solves for the exact minimum, and **at an
-# exact minimum the attack is exact**.
+# What error remains is the computer's own rounding. `Ridge` solves for the exact minimum, and **at
+# an exact minimum the attack is exact**.
 
 # %% [markdown] tags=["slide"]
 # ## LASSO: some weights say nothing
 #
-# LASSO uses the **L1 penalty** $\sum_j |w_j|$ in place of ridge's **L2 penalty** $\sum_j w_j^2$. The
-# slope of $|w_j|$ is $+1$ or $-1$, so $a = \operatorname{sign}(w)$. But at zero it has a corner, with no
-# single slope, and LASSO puts many weights exactly there.
+# LASSO uses the **L1 penalty** $\sum_j |w_j|$ in place of ridge's **L2 penalty** $\sum_j w_j^2$.
+# The slope of $|w_j|$ is $+1$ or $-1$, so $a = \operatorname{sign}(w)$. But at zero it has a
+# corner, with no single slope, and LASSO puts many weights exactly there.
 #
-# **Predict.** For a nonzero weight, the tie says $|b_j| = \lambda$. Will $|b_j|$ for a zero weight be
-# above $\lambda$, equal to it, or below? What is left to steal once all the weights are zero?
+# **Predict.** For a nonzero weight, the tie says $|b_j| = \lambda$. Will $|b_j|$ for a zero weight
+# be above $\lambda$, equal to it, or below? What is left to steal once all the weights are zero?
 
 # %% tags=["subslide"]
 explore.lasso_zeros()
@@ -164,21 +167,23 @@ explore.lasso_zeros()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Below, or at most equal. The corner acts like friction: it holds a weight at zero against any pull up
-# to $\lambda$. So a zero weight gives only the inequality $|b_j| \le \lambda$, and the attack must leave
-# it out.
+# Below, or at most equal. The corner acts like friction: it holds a weight at zero against any pull
+# up to $\lambda$. So a zero weight gives only the inequality $|b_j| \le \lambda$, and the attack
+# must leave it out.
 #
 # Once $\lambda$ passes the strongest pull, called $\lambda_{\max}$, all the weights are zero. Every
-# larger $\lambda$ gives the very same model, so *no* attack can tell them apart. We say that $\lambda$
-# is not **identifiable**. That is no comfort to the victim, whose model now predicts a constant.
+# larger $\lambda$ gives the very same model, so *no* attack can tell them apart. We say that
+# $\lambda$ is not **identifiable**. That is no comfort to the victim, whose model now predicts a
+# constant.
 #
 # </details>
 
 # %% [markdown]
-# In code, we keep the nonzero weights. (NumPy's `sign(0)` is 0, which would drop the others from this formula
-# anyway. The elastic net and the residual below need the mask in earnest, so we make it a habit.) The helper `train` fits a scikit-learn model very close to its
-# minimum and returns $w$ and $c$. It takes $\lambda$ on our scale, which scikit-learn does not always
-# use (see exercise 1).
+# In code, we keep the nonzero weights. (NumPy's `sign(0)` is 0, which would drop the others from
+# this formula anyway. The elastic net and the residual below need the mask in earnest, so we make
+# it a habit.) The helper `train` fits a scikit-learn model very close to its minimum and returns
+# $w$ and $c$. It takes $\lambda$ on our scale, which scikit-learn does not always use (see exercise
+# 1).
 
 # %% tags=["subslide", "exact"]
 from privlab.stealing import train
@@ -197,8 +202,8 @@ claim(abs(stolen / 3000 - 1) < 1e-6, "The nonzero weights are enough to steal LA
 # %% [markdown] tags=["slide"]
 # ## The elastic net: two secrets at once
 #
-# The elastic net has both penalties, $\lambda_1 \sum_j |w_j| + \lambda_2 \sum_j w_j^2$. For each nonzero
-# weight the tie becomes
+# The elastic net has both penalties, $\lambda_1 \sum_j |w_j| + \lambda_2 \sum_j w_j^2$. For each
+# nonzero weight the tie becomes
 #
 # $$b_j + \lambda_1 \operatorname{sign}(w_j) + \lambda_2\, 2 w_j = 0$$
 #
@@ -218,17 +223,17 @@ print(f"λ₁ = {stolen[0]:.2f}, λ₂ = {stolen[1]:.2f}")
 claim(np.allclose(stolen, [1200, 45]), "Both secrets are recovered.")
 
 # %% [markdown]
-# Two unknowns need two different equations, so at least two nonzero weights must differ in size.
-# A second secret buys the victim very little.
+# Two unknowns need two different equations, so at least two nonzero weights must differ in size. A
+# second secret buys the victim very little.
 
 # %% [markdown] tags=["slide"]
 # ## Break it: weights that are not at the minimum
 #
-# Everything so far assumed an exact tie. But solvers stop early, and files hold few digits. To see what
-# that does, take a ridge victim and move one of its weights by hand.
+# Everything so far assumed an exact tie. But solvers stop early, and files hold few digits. To see
+# what that does, take a ridge victim and move one of its weights by hand.
 #
-# **Predict.** If you move the weight ten times as far, does the error grow ten times, a hundred times,
-# or hardly at all?
+# **Predict.** If you move the weight ten times as far, does the error grow ten times, a hundred
+# times, or hardly at all?
 
 # %% tags=["subslide"]
 explore.moving_a_weight()
@@ -237,12 +242,13 @@ explore.moving_a_weight()
 # <details><summary><b>Answer</b></summary>
 #
 # Ten times, as long as the move is small. The estimate is a smooth function of the weights, and any
-# smooth function is a straight line close up. So the attack fades gradually: each correct digit in the
-# weights is worth about one correct digit of $\lambda$.
+# smooth function is a straight line close up. So the attack fades gradually: each correct digit in
+# the weights is worth about one correct digit of $\lambda$.
 #
-# Farther out it grows faster. Both $a$ and $b$ shift in proportion to the move, so $a \cdot b$ gains a term in the
-# move *squared*. For `sex`, that term takes over at a distance of about 3. For `bmi` the proportional term is so
-# large that the estimate is useless before the squared one matters.
+# Farther out it grows faster. Both $a$ and $b$ shift in proportion to the move, so $a \cdot b$
+# gains a term in the move *squared*. For `sex`, that term takes over at a distance of about 3. For
+# `bmi` the proportional term is so large that the estimate is useless before the squared one
+# matters.
 #
 # </details>
 
@@ -261,9 +267,9 @@ claim(9.5 < near < 10.5 and far > 20, "The error grows in proportion nearby, and
 # %% [markdown]
 # Weights also miss the minimum on their own. `Lasso` improves its weights step by step, and stops
 # when it is within a tolerance `tol`. Below we use the course's general attack,
-# `steal_hyperparameters`, which reads a fitted model and answers in scikit-learn's own units. It also
-# reports the **residual** $\lVert b + \hat\lambda a \rVert / \lVert \hat\lambda a \rVert$, the share of
-# the pull that is left unexplained.
+# `steal_hyperparameters`, which reads a fitted model and answers in scikit-learn's own units. It
+# also reports the **residual** $\lVert b + \hat\lambda a \rVert / \lVert \hat\lambda a \rVert$, the
+# share of the pull that is left unexplained.
 
 # %% tags=["subslide"]
 from sklearn.linear_model import Lasso
@@ -284,8 +290,8 @@ claim(errors[-1] < errors[0] / 1000, "The more carefully the victim trains, the 
 claim(residuals == sorted(residuals, reverse=True), "The residual falls along with the error.")
 
 # %% [markdown]
-# The attacker cannot see the error column, but can see the residual, and so knows roughly how far to
-# trust the result.
+# The attacker cannot see the error column, but can see the residual, and so knows roughly how far
+# to trust the result.
 #
 # Last, check that the package's attack agrees with ours, and that it admits when it cannot know.
 
@@ -326,9 +332,9 @@ def steal_lasso_alpha(X, y, w, c):
 exercises.lasso_alpha.check(steal_lasso_alpha)
 
 # %% [markdown]
-# **2. Where the trail ends.** Return $\lambda_{\max}$, the smallest $\lambda$ at which all of LASSO's
-# weights are zero, without training a model. The intercept is not penalized: what will it be when
-# $w = 0$?
+# **2. Where the trail ends.** Return $\lambda_{\max}$, the smallest $\lambda$ at which all of
+# LASSO's weights are zero, without training a model. The intercept is not penalized: what will it
+# be when $w = 0$?
 
 
 # %%
@@ -343,8 +349,8 @@ def lambda_max(X, y):
 exercises.lambda_max.check(lambda_max)
 
 # %% [markdown]
-# **3. A victim that you have not seen.** A service fine-tunes a public model. It uses the same summed
-# squared loss, but pulls the weights toward the public ones, with the penalty
+# **3. A victim that you have not seen.** A service fine-tunes a public model. It uses the same
+# summed squared loss, but pulls the weights toward the public ones, with the penalty
 # $\lambda \sum_j (w_j - w^{\text{public}}_j)^2$. Steal its $\lambda$.
 
 
@@ -372,13 +378,14 @@ exercises.fine_tuning.check(steal_fine_tuning)
 # | Error | Below $10^{-4}$ for regression, and lowest for ridge and kernel ridge | As printed above. For LASSO it depends on the solver's tolerance |
 # | Inexact weights | Proves that the error is linear in a small change | Measured by moving one weight |
 #
-# The bound for all-zero weights and the use of the residual as a self-check are this course's additions.
+# The bound for all-zero weights and the use of the residual as a self-check are this course's
+# additions.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #
-# - Weights and training data together reveal the regularization strength. Leaving it out of the file
-#   hides nothing.
+# - Weights and training data together reveal the regularization strength. Leaving it out of the
+#   file hides nothing.
 # - The leak is the condition for being well trained, so it is no bug that a patch could remove.
 # - A second penalty does not help, and neither does stopping at an ordinary tolerance.
 #
@@ -387,7 +394,9 @@ exercises.fine_tuning.check(steal_fine_tuning)
 # %% [markdown]
 # ## Sources
 #
-# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
-# - The data: Efron, Hastie, Johnstone and Tibshirani, *Least Angle Regression*, Annals of Statistics, 2004.
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351),
+#   IEEE S&P 2018.
+# - The data: Efron, Hastie, Johnstone and Tibshirani, *Least Angle Regression*, Annals of
+#   Statistics, 2004.
 #
 # **Next:** [02 · Steal from classifiers](02_steal_from_classifiers.ipynb)

@@ -2,8 +2,8 @@
 # # 02 · Steal from classifiers
 #
 # A lab has a service train a model that tells benign tumors from malignant ones. The service offers
-# logistic regression and support vector machines (SVMs), each tuned in secret. Is any of them safer than
-# ridge was?
+# logistic regression and support vector machines (SVMs), each tuned in secret. Is any of them safer
+# than ridge was?
 #
 # By the end of this lesson you can:
 #
@@ -27,11 +27,12 @@
 # ## Every record pushes
 #
 # Label the two classes $y = +1$ and $y = -1$. The model predicts the sign of the score
-# $f = x \cdot w + c$. The product $yf$ is the record's **margin**: negative if the model is wrong, and
-# large if it is confidently right. A classifier's loss charges each record by its margin.
+# $f = x \cdot w + c$. The product $yf$ is the record's **margin**: negative if the model is wrong,
+# and large if it is confidently right. A classifier's loss charges each record by its margin.
 #
-# Let $r$ be the slope of a record's loss as its score changes. By the chain rule, the loss's gradient
-# is $b = \sum_i r_i x_i = X^\top r$. So each record pushes on the weights, with strength $|r_i|$.
+# Let $r$ be the slope of a record's loss as its score changes. By the chain rule, the loss's
+# gradient is $b = \sum_i r_i x_i = X^\top r$. So each record pushes on the weights, with strength
+# $|r_i|$.
 
 # %% [markdown] tags=["subslide"]
 # | Loss | For one record | Slope $r$ | In scikit-learn |
@@ -43,7 +44,8 @@
 # Here $\operatorname{sigmoid}(t) = 1/(1 + e^{-t})$, which SciPy calls `expit`. An **SVM** is simply
 # a linear classifier with an L2 penalty and one of the two hinge losses, ordinarily the plain one.
 #
-# **Predict.** The attacker can compute every record's margin. Is that always enough to know its push?
+# **Predict.** The attacker can compute every record's margin. Is that always enough to know its
+# push?
 
 # %% tags=["subslide"]
 from privlab.explorers import steal_from_classifiers as explore
@@ -53,17 +55,17 @@ explore.three_losses()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Yes, with one exception. At a margin of exactly 1 the hinge has a **kink**, where its push drops from 1
-# to 0. A record there may push with any strength in between. That looks like a case too rare to matter.
-# We will see.
+# Yes, with one exception. At a margin of exactly 1 the hinge has a **kink**, where its push drops
+# from 1 to 0. A record there may push with any strength in between. That looks like a case too rare
+# to matter. We will see.
 #
 # </details>
 
 # %% [markdown]
 # ## One attack, four victims
 #
-# The rest is lesson 01. At the minimum $b + \lambda a = 0$, where $a$ is the penalty's gradient: $2w$ for
-# L2, or the signs of the nonzero weights for L1. Only the slopes are new.
+# The rest is lesson 01. At the minimum $b + \lambda a = 0$, where $a$ is the penalty's gradient:
+# $2w$ for L2, or the signs of the nonzero weights for L1. Only the slopes are new.
 
 # %% tags=["slide"]
 import numpy as np
@@ -83,8 +85,8 @@ def steal(X, y, w, c, loss, penalty="l2"):
 
 
 # %% [markdown]
-# The data describes the cell nuclei of 569 breast tumors by 30 measurements. We attack nine victims of
-# each kind, with $\lambda$ from 0.3 to 30. The baseline guesses 3, the middle of that range on a
+# The data describes the cell nuclei of 569 breast tumors by 30 measurements. We attack nine victims
+# of each kind, with $\lambda$ from 0.3 to 30. The baseline guesses 3, the middle of that range on a
 # logarithmic scale.
 
 # %% tags=["subslide"]
@@ -113,10 +115,10 @@ claim(error["hinge", "l2"] > 0.01, "On the hinge loss the attack is off by more 
 # %% [markdown]
 # ## Break it: the kink
 #
-# Three of the four fall just as ridge did. The hinge resists, and sloppy training is not the reason. Count
-# where its records lie. The model's **boundary** is where $f = 0$, and the band from $f = -1$ to $f = +1$ around
-# it is also called "the margin". So records with $yf = 1$ are **on the margin**. Those with $yf < 1$, which
-# include all the misclassified ones, are **inside** it.
+# Three of the four fall just as ridge did. The hinge resists, and sloppy training is not the
+# reason. Count where its records lie. The model's **boundary** is where $f = 0$, and the band from
+# $f = -1$ to $f = +1$ around it is also called "the margin". So records with $yf = 1$ are **on the
+# margin**. Those with $yf < 1$, which include all the misclassified ones, are **inside** it.
 
 # %% tags=["slide", "exact"]
 w, c = train(X, y, lam=3, loss="hinge")
@@ -130,18 +132,20 @@ print(
 claim(on_margin.sum() > 5, "Many records sit exactly on the kink.")
 
 # %% [markdown] tags=["subslide"]
-# It is no coincidence. A record just inside pushes at full strength, and one just outside does not push at
-# all, so records get trapped on the kink, as LASSO's weights did at zero. Each pushes with whatever
-# **share** $s_i$ of its strength, from 0 to 1, holds it there. The shares are not published.
+# It is no coincidence. A record just inside pushes at full strength, and one just outside does not
+# push at all, so records get trapped on the kink, as LASSO's weights did at zero. Each pushes with
+# whatever **share** $s_i$ of its strength, from 0 to 1, holds it there. The shares are not
+# published.
 #
-# A record inside has $r_i = -y_i$, so it adds $y_i x_i$ to $-b$. Call that its full push $z_i$. The tie,
-# $\lambda a = -b$, is really
+# A record inside has $r_i = -y_i$, so it adds $y_i x_i$ to $-b$. Call that its full push $z_i$. The
+# tie, $\lambda a = -b$, is really
 #
 # $$\lambda a \;=\; \underbrace{\sum_{\text{inside}} z_i}_{\text{known}} \;+\; \sum_{\text{on the margin}} s_i\, z_i$$
 #
-# Our `steal` gives each margin record a share of 0 or 1, according to which side of the kink its last digits
-# fall on, and so makes a random error. Wang and Gong, who invented the attack, leave the last sum out. That
-# drops part of the force that holds the weights up against the penalty, so the penalty looks weaker than it is.
+# Our `steal` gives each margin record a share of 0 or 1, according to which side of the kink its
+# last digits fall on, and so makes a random error. Wang and Gong, who invented the attack, leave
+# the last sum out. That drops part of the force that holds the weights up against the penalty, so
+# the penalty looks weaker than it is.
 
 
 # %% tags=["exact"]
@@ -157,10 +161,11 @@ print("estimate ÷ truth:", ratios.round(2))
 claim(max(ratios) < 1, "Leaving the margin records out makes all nine estimates too low.")
 
 # %% [markdown] tags=["subslide"]
-# Here is a small case: 13 tumors, two features, no intercept, and one record on the margin. On the left,
-# circles are benign and triangles malignant. The solid line is the boundary, and the dashed ones the margin.
-# On the right, the pushes are added as arrows. Your slider sets the share of the unknown one. The total must
-# equal $\lambda a$, so it must end on the line marked with values of $\lambda$.
+# Here is a small case: 13 tumors, two features, no intercept, and one record on the margin. On the
+# left, circles are benign and triangles malignant. The solid line is the boundary, and the dashed
+# ones the margin. On the right, the pushes are added as arrows. Your slider sets the share of the
+# unknown one. The total must equal $\lambda a$, so it must end on the line marked with values of
+# $\lambda$.
 #
 # **Predict.** There are now two unknowns, $\lambda$ and $s$. Can the attacker find both?
 
@@ -170,29 +175,30 @@ explore.unknown_share()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Yes, because two weights give two equations. Only a share of about 0.67 lands on the line, and it lands
-# at $\lambda = 0.5$, the truth. Leaving the record out ($s = 0$) gives 0.35.
+# Yes, because two weights give two equations. Only a share of about 0.67 lands on the line, and it
+# lands at $\lambda = 0.5$, the truth. Leaving the record out ($s = 0$) gives 0.35.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## The repair
 #
-# With many margin records we cannot drag a slider for each, and we need not. In the picture, changing $s$ moves
-# the total along the dotted line only. Measured *at right angles* to that line, along the arrow $a_\perp$, the
-# total is the same for every $s$.
+# With many margin records we cannot drag a slider for each, and we need not. In the picture,
+# changing $s$ moves the total along the dotted line only. Measured *at right angles* to that line,
+# along the arrow $a_\perp$, the total is the same for every $s$.
 #
-# So take a direction $a_\perp$ at right angles to every margin record's push, and take its dot product with both
-# sides of the tie. Each unknown share is multiplied by zero:
+# So take a direction $a_\perp$ at right angles to every margin record's push, and take its dot
+# product with both sides of the tie. Each unknown share is multiplied by zero:
 #
 # $$\lambda\, (a_\perp \cdot a) = a_\perp \cdot \text{known} + \sum_i s_i \cdot 0 \qquad\text{so}\qquad \hat\lambda = \frac{a_\perp \cdot \text{known}}{a_\perp \cdot a}$$
 
 # %% [markdown]
-# Least squares finds such a direction. Fit $a$ as well as you can by a mixture of the margin records' pushes, and
-# keep what is left over. It is at right angles to each of them, or the fit could have been improved.
+# Least squares finds such a direction. Fit $a$ as well as you can by a mixture of the margin
+# records' pushes, and keep what is left over. It is at right angles to each of them, or the fit
+# could have been improved.
 #
-# The intercept gives one more equation for free. It is the weight of a feature that is always 1, with no
-# penalty, so we append 1 to each $x$ and 0 to $a$.
+# The intercept gives one more equation for free. It is the weight of a feature that is always 1,
+# with no penalty, so we append 1 to each $x$ and 0 to $a$.
 
 
 # %% tags=["subslide"]
@@ -218,11 +224,11 @@ claim(max(abs(repaired / secrets - 1)) < 1e-6, "The repaired attack is exact on 
 # %% [markdown] tags=["slide"]
 # ## When nothing is left
 #
-# Each margin record uses up one equation. The next victim has 41 tumors, two weights and an intercept:
-# three equations in all. The right picture shows every setting of the slider at once.
+# Each margin record uses up one equation. The next victim has 41 tumors, two weights and an
+# intercept: three equations in all. The right picture shows every setting of the slider at once.
 #
-# **Predict.** How many margin records does it take to hide $\lambda$? Find a stretch of the slider where
-# that happens, and watch the boundary as you drag through it.
+# **Predict.** How many margin records does it take to hide $\lambda$? Find a stretch of the slider
+# where that happens, and watch the boundary as you drag through it.
 
 # %% tags=["subslide"]
 explore.identifiable()
@@ -230,24 +236,27 @@ explore.identifiable()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Three. They pin the boundary in place, as at the left end of the slider. As $\lambda$ changes, their shares
-# adjust and **the weights do not move at all**. Different secrets publish the same model, so $\lambda$ is not
-# identifiable. The attacker still gets a range, because the shares must stay between 0 and 1.
+# Three. They pin the boundary in place, as at the left end of the slider. As $\lambda$ changes,
+# their shares adjust and **the weights do not move at all**. Different secrets publish the same
+# model, so $\lambda$ is not identifiable. The attacker still gets a range, because the shares must
+# stay between 0 and 1.
 #
-# This takes about as many margin records as there are weights. The earlier victim had 18 of them against 31
-# equations, which left plenty.
+# This takes about as many margin records as there are weights. The earlier victim had 18 of them
+# against 31 equations, which left plenty.
 #
 # </details>
 
 # %% [markdown]
 # ## On scikit-learn's own models
 #
-# scikit-learn's classifiers put their knob `C` on the loss instead of the penalty, so a large `C` means a
-# weak penalty. For L2, $C = 1/(2\lambda)$. For L1, $C = 1/\lambda$. The package's attack converts for you,
-# handles several classes and class weights, and gives a range when that is all there is.
+# scikit-learn's classifiers put their knob `C` on the loss instead of the penalty, so a large `C`
+# means a weak penalty. For L2, $C = 1/(2\lambda)$. For L1, $C = 1/\lambda$. The package's attack
+# converts for you, handles several classes and class weights, and gives a range when that is all
+# there is.
 #
-# One trap: by default `SVC` stops with its margin records up to about 0.001 from the kink. Our `band` must be wider
-# than that, or it mistakes them for records whose push is known. Too wide a band only wastes equations.
+# One trap: by default `SVC` stops with its margin records up to about 0.001 from the kink. Our
+# `band` must be wider than that, or it mistakes them for records whose push is known. Too wide a
+# band only wastes equations.
 
 # %%
 from sklearn.svm import SVC
@@ -274,8 +283,8 @@ claim(
 # You may call the functions above. For a hint, replace `.check(...)` with `.hint()`. There are also
 # [worked solutions](solutions/02_steal_from_classifiers.ipynb).
 #
-# **1. As it comes from the library.** You get the weights of a `LogisticRegression` with its default L2
-# penalty. Its `labels` are 0 and 1. Return `C`.
+# **1. As it comes from the library.** You get the weights of a `LogisticRegression` with its
+# default L2 penalty. Its `labels` are 0 and 1. Return `C`.
 
 # %%
 from privlab.exercises import steal_from_classifiers as exercises
@@ -290,8 +299,8 @@ def steal_C(X, labels, w, c):
 exercises.logistic_c.check(steal_C)
 
 # %% [markdown]
-# **2. A new loss.** A victim minimizes $\sum_i e^{-y_i f_i} + \lambda \sum_j w_j^2$, with $y = \pm 1$. Derive
-# the slope $r$, and return $\lambda$.
+# **2. A new loss.** A victim minimizes $\sum_i e^{-y_i f_i} + \lambda \sum_j w_j^2$, with
+# $y = \pm 1$. Derive the slope $r$, and return $\lambda$.
 
 
 # %%
@@ -306,9 +315,10 @@ def steal_exponential(X, y, w, c):
 exercises.exponential_loss.check(steal_exponential)
 
 # %% [markdown]
-# **3. When only a range is left.** Take the smallest hidden case: one feature, no intercept, and one record on the
-# margin. The tie is then a single equation between plain numbers, $\lambda a = \text{known} + s z$. Return
-# `(low, high)`, the range of $\lambda$ that gives this same model.
+# **3. When only a range is left.** Take the smallest hidden case: one feature, no intercept, and
+# one record on the margin. The tie is then a single equation between plain numbers,
+# $\lambda a = \text{known} + s z$. Return `(low, high)`, the range of $\lambda$ that gives this
+# same model.
 
 
 # %%
@@ -323,15 +333,15 @@ def lambda_range(a, known, z):
 exercises.lambda_range.check(lambda_range)
 
 # %% [markdown]
-# **To discuss.** A service says, "We use the hinge loss because Wang and Gong's attack is less accurate on
-# it." What is wrong with that argument? When would its $\lambda$ really be hidden, and would that matter to a
-# thief who only wants a $\lambda$ that works as well?
+# **To discuss.** A service says, "We use the hinge loss because Wang and Gong's attack is less
+# accurate on it." What is wrong with that argument? When would its $\lambda$ really be hidden, and
+# would that matter to a thief who only wants a $\lambda$ that works as well?
 #
 # ## Going further: name the algorithm
 #
-# Take something out of the threat model: the attacker is not told the loss or the penalty. They can try each.
-# With 30 equations and one unknown, a wrong guess cannot make the equations agree, and the residual of
-# lesson 01 shows it. `steal_lambda` is the package's attack on bare weights.
+# Take something out of the threat model: the attacker is not told the loss or the penalty. They can
+# try each. With 30 equations and one unknown, a wrong guess cannot make the equations agree, and
+# the residual of lesson 01 shows it. `steal_lambda` is the package's attack on bare weights.
 
 # %%
 import warnings
@@ -366,14 +376,15 @@ claim(named == learners, "The smallest residual in each row names the true algor
 # ## If you deploy models
 #
 # - Changing the loss changes one line of the attack.
-# - An attack's error is not a defense. Ask whether two secrets would give the same model: only that hides
-#   anything.
+# - An attack's error is not a defense. Ask whether two secrets would give the same model: only that
+#   hides anything.
 # - Keeping the algorithm secret does not help when there are few to choose from.
 
 # %% [markdown]
 # ## Sources
 #
-# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351),
+#   IEEE S&P 2018.
 # - The data: Wolberg, Mangasarian, Street and Street, *Breast Cancer Wisconsin (Diagnostic)*, 1993.
 #
 # **Next:** [03 · Steal from kernels and networks](03_steal_from_kernels_and_networks.ipynb)

@@ -26,21 +26,23 @@
 # %% [markdown] tags=["slide"]
 # ## A kernel model is a sum of bumps
 #
-# A **kernel** measures how alike two records are. The usual one, called RBF, is a bump that is 1 when they
-# are equal and fades with distance. Its setting `gamma` makes the bump narrower:
+# A **kernel** measures how alike two records are. The usual one, called RBF, is a bump that is 1
+# when they are equal and fades with distance. Its setting `gamma` makes the bump narrower:
 #
 # $$K(x, x') = \exp(-\texttt{gamma}\, \lVert x - x' \rVert^2)$$
 #
-# A kernel model puts one bump on each training record, and learns its height $\alpha_i$, which may be
-# negative. The score of a new record is the sum $f(x) = \sum_i \alpha_i K(x, x_i)$.
+# A kernel model puts one bump on each training record, and learns its height $\alpha_i$, which may
+# be negative. The score of a new record is the sum $f(x) = \sum_i \alpha_i K(x, x_i)$.
 #
-# These **coefficients** $\alpha$ have nothing to do with scikit-learn's `alpha`, which is our $\lambda$.
+# These **coefficients** $\alpha$ have nothing to do with scikit-learn's `alpha`, which is our
+# $\lambda$.
 
 # %% [markdown] tags=["subslide"]
-# **Kernel ridge** fits the heights with the squared loss, and a penalty that keeps the curve small and smooth.
-# Below it fits 14 patients. First drag `gamma` to see how bumps add up.
+# **Kernel ridge** fits the heights with the squared loss, and a penalty that keeps the curve small
+# and smooth. Below it fits 14 patients. First drag `gamma` to see how bumps add up.
 #
-# **Predict.** Which patients get the tallest bumps: those that the curve fits well, or those that it misses?
+# **Predict.** Which patients get the tallest bumps: those that the curve fits well, or those that
+# it misses?
 
 # %% tags=["subslide"]
 from privlab.explorers import steal_from_kernels_and_networks as explore
@@ -50,25 +52,26 @@ explore.bumps()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Those that it misses, and in exact proportion. Each patient pulls the curve toward themselves as if by a
-# spring, and their bump is that pull. The miss divided by the height is the same for every patient, whatever
-# `gamma` is. That ratio is $\lambda$.
+# Those that it misses, and in exact proportion. Each patient pulls the curve toward themselves as
+# if by a spring, and their bump is that pull. The miss divided by the height is the same for every
+# patient, whatever `gamma` is. That ratio is $\lambda$.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## The same tie
 #
-# Put the kernel of every pair of training records into a symmetric $n \times n$ matrix $K$. The training scores
-# are then $f = K\alpha$: **a linear model with features $K$ and weights $\alpha$**.
+# Put the kernel of every pair of training records into a symmetric $n \times n$ matrix $K$. The
+# training scores are then $f = K\alpha$: **a linear model with features $K$ and weights $\alpha$**.
 #
-# The L2 penalty is $\alpha^\top K \alpha$ and not $\sum_i \alpha_i^2$, because it measures the size of the *curve*:
-# two opposite bumps in the same place cancel, and should cost nothing. With the slopes $r$ of lesson 02,
+# The L2 penalty is $\alpha^\top K \alpha$ and not $\sum_i \alpha_i^2$, because it measures the size
+# of the *curve*: two opposite bumps in the same place cancel, and should cost nothing. With the
+# slopes $r$ of lesson 02,
 #
 # $$a = 2K\alpha \qquad b = Kr \qquad\text{so the tie is}\qquad K\,(r + 2\lambda\alpha) = 0$$
 #
-# scikit-learn solves it by making the bracket zero. For the squared loss $r = 2(f - y)$, which gives the line that
-# you saw: $y - f = \lambda\alpha$. It stores $\alpha$ as `dual_coef_`.
+# scikit-learn solves it by making the bracket zero. For the squared loss $r = 2(f - y)$, which
+# gives the line that you saw: $y - f = \lambda\alpha$. It stores $\alpha$ as `dual_coef_`.
 
 # %% tags=["subslide", "exact"]
 import numpy as np
@@ -94,9 +97,10 @@ claim(abs(stolen / 0.37 - 1) < 1e-9, "Kernel ridge gives up its λ to nine digit
 # %% [markdown]
 # ### Kernel classifiers
 #
-# Swap the slopes, add an intercept, and the same lines attack kernel logistic regression and the kernel SVM
-# with the squared hinge. With an L1 penalty, $\sum_i |\alpha_i|$, we get $a = \operatorname{sign}(\alpha)$ as
-# for LASSO. The victims tell two similar species of iris apart, from four measurements of 100 flowers.
+# Swap the slopes, add an intercept, and the same lines attack kernel logistic regression and the
+# kernel SVM with the squared hinge. With an L1 penalty, $\sum_i |\alpha_i|$, we get
+# $a = \operatorname{sign}(\alpha)$ as for LASSO. The victims tell two similar species of iris
+# apart, from four measurements of 100 flowers.
 
 # %%
 from scipy.special import expit
@@ -123,12 +127,12 @@ claim(max(errors) < 1e-4, "All three give up their λ to four digits or more.")
 # %% [markdown] tags=["slide"]
 # ### The kernel SVM prints its secret
 #
-# With the hinge loss too, $r + 2\lambda\alpha = 0$. So a record's coefficient
-# is its push divided by $2\lambda$. In lesson 02, records inside the margin pushed with strength exactly 1, and
-# no record pushed harder.
+# With the hinge loss too, $r + 2\lambda\alpha = 0$. So a record's coefficient is its push divided
+# by $2\lambda$. In lesson 02, records inside the margin pushed with strength exactly 1, and no
+# record pushed harder.
 #
-# **Predict.** What will the sorted values of $|\alpha|$ look like? What if the classes are so far apart that no
-# record is inside the margin? Try the well-separated species with a small $\lambda$.
+# **Predict.** What will the sorted values of $|\alpha|$ look like? What if the classes are so far
+# apart that no record is inside the margin? Try the well-separated species with a small $\lambda$.
 
 # %% tags=["subslide"]
 explore.ceiling()
@@ -136,29 +140,31 @@ explore.ceiling()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# A plateau at $1/(2\lambda)$, which is scikit-learn's `C`. The attacker does not even need the data: when
-# several entries of `abs(model.dual_coef_)` tie for the largest, that is the secret. The nonzero coefficients below the plateau belong to records on the
-# margin, so the shares that lesson 02 had to work around are published here.
+# A plateau at $1/(2\lambda)$, which is scikit-learn's `C`. The attacker does not even need the
+# data: when several entries of `abs(model.dual_coef_)` tie for the largest, that is the secret. The
+# nonzero coefficients below the plateau belong to records on the margin, so the shares that lesson
+# 02 had to work around are published here.
 #
-# With nobody inside the margin, nothing touches the ceiling. Raising it changes nothing, so every smaller
-# $\lambda$ gives the same model, and the attacker gets only a bound.
+# With nobody inside the margin, nothing touches the ceiling. Raising it changes nothing, so every
+# smaller $\lambda$ gives the same model, and the attacker gets only a bound.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## A network ends in a linear model
 #
-# A small network has three layers: the features, one **hidden** layer, and the output. Each hidden unit is a linear
-# model squashed into the range −1 to 1 by the function tanh. Their values form a matrix $H$, with a row for each
-# record, and the output is a linear model of those. Training penalizes the squares of all the weights.
+# A small network has three layers: the features, one **hidden** layer, and the output. Each hidden
+# unit is a linear model squashed into the range −1 to 1 by the function tanh. Their values form a
+# matrix $H$, with a row for each record, and the output is a linear model of those. Training
+# penalizes the squares of all the weights.
 
 # %% tags=["fragment"]
 explore.network_diagram()
 
 # %% [markdown] tags=["subslide"]
-# A network's objective has many local minima, and nobody can say which one training will find. That does not
-# matter. At *any* of them the gradient is zero for every weight, so we may choose the easiest weights to
-# differentiate. For the output weights $w$,
+# A network's objective has many local minima, and nobody can say which one training will find. That
+# does not matter. At *any* of them the gradient is zero for every weight, so we may choose the
+# easiest weights to differentiate. For the output weights $w$,
 #
 # $$a = 2w \qquad b = H^\top r$$
 #
@@ -173,9 +179,9 @@ def steal_network(network, X, y, slope):
 
 
 # %% [markdown]
-# We attack one network for regression and one for classification. Both use L-BFGS, an optimizer that gets very
-# close to a minimum on small problems. scikit-learn's `alpha` is $\lambda$ for the first and $2\lambda$ for the
-# second.
+# We attack one network for regression and one for classification. Both use L-BFGS, an optimizer
+# that gets very close to a minimum on small problems. scikit-learn's `alpha` is $\lambda$ for the
+# first and $2\lambda$ for the second.
 
 # %%
 from sklearn.neural_network import MLPClassifier, MLPRegressor
@@ -203,9 +209,9 @@ claim(np.isclose(package, stolen[0]), "The package's attack agrees with ours.")
 # %% [markdown] tags=["slide"]
 # ## Break it: stop training early
 #
-# Real networks are rarely trained to a minimum. Most use Adam, which takes many small steps, and are stopped
-# when they predict well enough. Here each step uses all the records. (With minibatches, scikit-learn charges the
-# penalty once for each batch, and the package's attack corrects for that.)
+# Real networks are rarely trained to a minimum. Most use Adam, which takes many small steps, and
+# are stopped when they predict well enough. Here each step uses all the records. (With minibatches,
+# scikit-learn charges the penalty once for each batch, and the package's attack corrects for that.)
 #
 # **Predict.** Will the attack work after 200 steps of Adam? If not, could the attacker tell?
 
@@ -215,20 +221,21 @@ explore.training_time()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# It does not work, or only roughly. The loss is still pulling the weights somewhere, and the attack mistakes that
-# unfinished pull for the penalty's. L-BFGS gets close enough within a few hundred steps.
+# It does not work, or only roughly. The loss is still pulling the weights somewhere, and the attack
+# mistakes that unfinished pull for the penalty's. L-BFGS gets close enough within a few hundred
+# steps.
 #
-# The attacker can tell, because the dots do not lie on a line. `steal_hyperparameters` warns when that happens.
-# scikit-learn's default units, called ReLU, have a kink where tanh is smooth. Even L-BFGS stalls there, and the
-# attack is rougher.
+# The attacker can tell, because the dots do not lie on a line. `steal_hyperparameters` warns when
+# that happens. scikit-learn's default units, called ReLU, have a kink where tanh is smooth. Even
+# L-BFGS stalls there, and the attack is rougher.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## What the attack cannot get
 #
-# The attack reads the condition that holds at the *end* of training. It can find only what appears in that
-# condition.
+# The attack reads the condition that holds at the *end* of training. It can find only what appears
+# in that condition.
 #
 # | Hyperparameter | Why not |
 # |---|---|
@@ -238,7 +245,8 @@ explore.training_time()
 # | $\lambda$, if training stopped early | The gradient is not yet zero |
 
 # %% [markdown]
-# Two experiments on a linear model make this concrete. First, gradient descent on ridge with two learning rates:
+# Two experiments on a linear model make this concrete. First, gradient descent on ridge with two
+# learning rates:
 
 
 # %% tags=["exact"]
@@ -257,8 +265,8 @@ claim(
 )
 
 # %% [markdown]
-# Second, **dropout**, which zeroes each input at random during training and scales up the rest. We imitate it by
-# training on 200 randomly damaged copies of the data.
+# Second, **dropout**, which zeroes each input at random during training and scales up the rest. We
+# imitate it by training on 200 randomly damaged copies of the data.
 
 # %%
 rate, copies = 0.2, 200
@@ -272,16 +280,17 @@ print(f"true λ: 50    stolen: {stolen:.0f}    50 + n·rate/(1 − rate): {blend
 claim(abs(stolen / blend - 1) < 0.1, "The attack returns a blend of λ and the dropout rate.")
 
 # %% [markdown]
-# On standardized features, dropout acts on average like a second ridge penalty. The attack finds the total, and
-# cannot split it.
+# On standardized features, dropout acts on average like a second ridge penalty. The attack finds
+# the total, and cannot split it.
 #
 # ## Exercises
 #
 # You may call the functions above. For a hint, replace `.check(...)` with `.hint()`. There are also
 # [worked solutions](solutions/03_steal_from_kernels_and_networks.ipynb).
 #
-# **1. Without the data.** Return $\lambda$ from nothing but the coefficients of a kernel SVM with the hinge loss. If no two of
-# them tie for the largest size, there is no sign of a ceiling: return `np.nan`.
+# **1. Without the data.** Return $\lambda$ from nothing but the coefficients of a kernel SVM with
+# the hinge loss. If no two of them tie for the largest size, there is no sign of a ceiling: return
+# `np.nan`.
 
 # %%
 from privlab.exercises import steal_from_kernels_and_networks as exercises
@@ -297,8 +306,9 @@ def steal_svm(heights):
 exercises.svm_lambda.check(steal_svm)
 
 # %% [markdown]
-# **2. Go deeper.** A classifier has *two* hidden tanh layers, whose matrices and intercepts are in the lists `weights`
-# and `intercepts`. Its output layer is `w`, `c`. The loss is logistic, and $y = \pm 1$. Return $\lambda$.
+# **2. Go deeper.** A classifier has *two* hidden tanh layers, whose matrices and intercepts are in
+# the lists `weights` and `intercepts`. Its output layer is `w`, `c`. The loss is logistic, and
+# $y = \pm 1$. Return $\lambda$.
 
 
 # %%
@@ -315,8 +325,9 @@ def steal_deep(X, y, weights, intercepts, w, c):
 exercises.two_hidden_layers.check(steal_deep)
 
 # %% [markdown]
-# **3. Steal the kernel too.** A kernel ridge victim hides both `gamma` and $\lambda$. You know that `gamma` is one of
-# `candidates`. Return the pair `(gamma, lam)`. What is true of the $n$ equations only when $K$ is right?
+# **3. Steal the kernel too.** A kernel ridge victim hides both `gamma` and $\lambda$. You know that
+# `gamma` is one of `candidates`. Return the pair `(gamma, lam)`. What is true of the $n$ equations
+# only when $K$ is right?
 
 
 # %%
@@ -335,9 +346,9 @@ def steal_gamma(X, y, heights, candidates):
 exercises.kernel_width.check(steal_gamma)
 
 # %% [markdown]
-# **To discuss.** To predict, a kernel model needs the training records that its bumps sit on, so they ship inside it.
-# And $y = f + \lambda\alpha$. What does a published `KernelRidge` reveal about the patients, and how does that compare
-# with losing $\lambda$?
+# **To discuss.** To predict, a kernel model needs the training records that its bumps sit on, so
+# they ship inside it. And $y = f + \lambda\alpha$. What does a published `KernelRidge` reveal about
+# the patients, and how does that compare with losing $\lambda$?
 #
 # ## The paper and this lesson
 #
@@ -347,21 +358,25 @@ exercises.kernel_width.check(steal_gamma)
 # | Networks | Three layers, attacked through the output weights | The same, with ten tanh units and L-BFGS |
 # | Scope | Hyperparameters that weigh the terms of the objective | The same, with experiments on what lies outside |
 #
-# Reading `C` off the ceiling, and the experiments on early stopping and dropout, are this course's additions.
+# Reading `C` off the ceiling, and the experiments on early stopping and dropout, are this course's
+# additions.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #
 # - Nonlinearity is no protection. One well-trained linear layer is enough to leak $\lambda$.
 # - An SVM's coefficients reveal `C` even to someone without the data.
-# - A network that is stopped early resists this attack. That is an accident, and promises nothing about other attacks.
+# - A network that is stopped early resists this attack. That is an accident, and promises nothing
+#   about other attacks.
 
 # %% [markdown]
 # ## Sources
 #
-# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
-# - Dropout as a penalty: Wager, Wang and Liang, [Dropout Training as Adaptive Regularization](https://arxiv.org/abs/1307.1493), NeurIPS 2013.
-# - Iris: Fisher (1936), measured by Anderson. Diabetes: Efron, Hastie, Johnstone and Tibshirani (2004). Breast cancer:
-#   Wolberg, Mangasarian, Street and Street (1993).
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351),
+#   IEEE S&P 2018.
+# - Dropout as a penalty: Wager, Wang and Liang,
+#   [Dropout Training as Adaptive Regularization](https://arxiv.org/abs/1307.1493), NeurIPS 2013.
+# - Iris: Fisher (1936), measured by Anderson. Diabetes: Efron, Hastie, Johnstone and Tibshirani
+#   (2004). Breast cancer: Wolberg, Mangasarian, Street and Street (1993).
 #
 # **Next:** [04 · Train, steal, retrain](04_train_steal_retrain.ipynb)

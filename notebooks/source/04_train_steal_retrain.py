@@ -1,10 +1,10 @@
 # %% [markdown] tags=["slide"]
 # # 04 · Train, steal, retrain
 #
-# You run a clothing shop. Your search engine needs a score for how much each photo looks like a top, and you have
-# 10,000 labeled photos. A training service will
-# tune and fit one, and charges for the computing. Nearly all of the bill is the tuning. Can you get the tuned model
-# without paying for that?
+# You run a clothing shop. Your search engine needs a score for how much each photo looks like a
+# top, and you have 10,000 labeled photos. A training service will tune and fit one, and charges for
+# the computing. Nearly all of the bill is the tuning. Can you get the tuned model without paying
+# for that?
 #
 # By the end of this lesson you can:
 #
@@ -12,7 +12,8 @@
 # - compare three ways of buying a model, by cost and by error;
 # - say when the theft pays, and when a plain guess is as good.
 #
-# *About 35 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb). Symbols are in the [glossary](glossary.md).*
+# *About 35 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb). Symbols are in the
+# [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -28,20 +29,22 @@
 # %% [markdown] tags=["slide"]
 # ## The service
 #
-# Our service runs inside this notebook. It charges **one credit for each record in each fit**, and one for each
-# prediction. Give it $\lambda$ and it fits once. Otherwise it tunes by **cross-validation**:
+# Our service runs inside this notebook. It charges **one credit for each record in each fit**, and
+# one for each prediction. Give it $\lambda$ and it fits once. Otherwise it tunes by
+# **cross-validation**:
 #
 # 1. It splits your records into five parts.
-# 2. For each of seven values of $\lambda$, from 0.001 to 1,000, it fits on four parts and tests on the fifth, in all
-#    five ways.
+# 2. For each of seven values of $\lambda$, from 0.001 to 1,000, it fits on four parts and tests on
+#    the fifth, in all five ways.
 # 3. It fits once more on all your records with the best $\lambda$, which it keeps secret.
 #
-# For $n$ records that is $7 \times 5 \times \frac{4}{5}n + n = 29n$ credits, of which $28n$ go on tuning.
+# For $n$ records that is $7 \times 5 \times \frac{4}{5}n + n = 29n$ credits, of which $28n$ go on
+# tuning.
 
 # %% [markdown]
-# The photos have $28 \times 28 = 784$ pixels. The target is $+1$ for T-shirts, pullovers, coats and shirts, and $-1$ for
-# the rest. The score itself is the product, so we judge a model by its mean squared error on 2,000 other photos.
-# Those test predictions are left off the bill.
+# The photos have $28 \times 28 = 784$ pixels. The target is $+1$ for T-shirts, pullovers, coats and
+# shirts, and $-1$ for the rest. The score itself is the product, so we judge a model by its mean
+# squared error on 2,000 other photos. Those test predictions are left off the bill.
 
 # %%
 import numpy as np
@@ -64,8 +67,8 @@ def record(name, service, predict):
 
 
 # %% [markdown]
-# There are two honest ways to buy. **Method 1 (M1)** tunes on everything. **Method 2 (M2)** saves money by sending
-# only a random sample, here 3%.
+# There are two honest ways to buy. **Method 1 (M1)** tunes on everything. **Method 2 (M2)** saves
+# money by sending only a random sample, here 3%.
 
 # %% tags=["slide"]
 service = ModelService(random_state=lesson_seed())
@@ -80,11 +83,12 @@ claim(errors["M2"] > 1.15 * errors["M1"], "The cheap model is clearly worse.")
 # %% [markdown] tags=["slide"]
 # ## Open the black box
 #
-# The cheap model is poor, but it was *tuned*, and its $\lambda$ may be a good one. To steal that we need its weights.
-# All we have is a function that returns $f = x \cdot w + c$ for any photo $x$ that we send.
+# The cheap model is poor, but it was *tuned*, and its $\lambda$ may be a good one. To steal that we
+# need its weights. All we have is a function that returns $f = x \cdot w + c$ for any photo $x$
+# that we send.
 #
-# **Predict.** What is the answer for an all-black photo, $x = 0$? For one with a single pixel set to 1? How many
-# queries reveal the whole model?
+# **Predict.** What is the answer for an all-black photo, $x = 0$? For one with a single pixel set
+# to 1? How many queries reveal the whole model?
 
 # %% tags=["subslide"]
 from privlab.explorers import train_steal_retrain as explore
@@ -94,9 +98,9 @@ explore.probing()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Black gives the intercept $c$. Lighting pixel $j$ gives $w_j + c$. So $p + 1 = 785$ queries copy the model exactly.
-# You can see what it has learned: compare with the average top, and the blue pixels at the shoulders and sleeves count
-# toward "top".
+# Black gives the intercept $c$. Lighting pixel $j$ gives $w_j + c$. So $p + 1 = 785$ queries copy
+# the model exactly. You can see what it has learned: compare with the average top, and the blue
+# pixels at the shoulders and sleeves count toward "top".
 #
 # </details>
 
@@ -115,8 +119,8 @@ def steal_ridge(X, y, w, c):  # lesson 01
 # %% [markdown] tags=["slide"]
 # ## Method 3
 #
-# **Train** on the sample, with tuning. **Steal** the weights, and from them $\lambda$. **Retrain** on all the data with
-# that $\lambda$, which takes a single fit.
+# **Train** on the sample, with tuning. **Steal** the weights, and from them $\lambda$. **Retrain**
+# on all the data with that $\lambda$, which takes a single fit.
 
 # %% tags=["fragment"]
 service = ModelService(random_state=lesson_seed())
@@ -129,11 +133,12 @@ record("M3", service, service.train(X, y, lam=stolen))  # retrain
 print(f"stolen λ = {stolen:.6f}")
 
 # %% [markdown]
-# The stolen value is a power of ten, as the service's candidates are, although the attack never used that. It is exactly
-# what the service chose *for the sample*. On all the data it chooses 100, so M3 may fall a little short of M1.
+# The stolen value is a power of ten, as the service's candidates are, although the attack never
+# used that. It is exactly what the service chose *for the sample*. On all the data it chooses 100,
+# so M3 may fall a little short of M1.
 #
-# Before we
-# celebrate, there is a baseline: skip tuning altogether, and guess scikit-learn's default of 1.
+# Before we celebrate, there is a baseline: skip tuning altogether, and guess scikit-learn's default
+# of 1.
 
 # %% tags=["subslide"]
 service = ModelService()
@@ -155,12 +160,12 @@ claim(
 # %% [markdown] tags=["slide"]
 # ## Break it: how small a sample?
 #
-# The explorer draws five samples of each size. On the left, down and left is better, and the thin lines trace the
-# mean as the sample grows. On the right, the curve is the final model's error for each $\lambda$, and "3×" marks a
-# $\lambda$ that three samples chose.
+# The explorer draws five samples of each size. On the left, down and left is better, and the thin
+# lines trace the mean as the sample grows. On the right, the curve is the final model's error for
+# each $\lambda$, and "3×" marks a $\lambda$ that three samples chose.
 #
-# **Predict.** The theft is exact for any sample. So can M3 still go wrong when the sample is tiny? And what is lost when
-# it is large?
+# **Predict.** The theft is exact for any sample. So can M3 still go wrong when the sample is tiny?
+# And what is lost when it is large?
 
 # %% tags=["subslide"]
 explore.sample_share()
@@ -168,20 +173,21 @@ explore.sample_share()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# With 20 photos, cross-validation is close to a lottery. The thief steals exactly the $\lambda$ that the
-# service chose, but it may be a bad one, worse than the guess. With a large sample the choice is reliable, but the bill
-# climbs toward M1's, and M2 is nearly as good without any theft.
+# With 20 photos, cross-validation is close to a lottery. The thief steals exactly the $\lambda$
+# that the service chose, but it may be a bad one, worse than the guess. With a large sample the
+# choice is reliable, but the bill climbs toward M1's, and M2 is nearly as good without any theft.
 #
-# M3 lives in between, because **choosing one of seven numbers takes far less data than fitting 785**.
+# M3 lives in between, because **choosing one of seven numbers takes far less data than fitting
+# 785**.
 #
 # </details>
 
 # %% [markdown]
 # ## When does it pay?
 #
-# A shop that needed only a yes or a no would have gained nothing. And the photos were chosen to suit the attack:
-# with many weights, $\lambda$ matters. Try the diabetes data, with only ten.
-# Over 20 random splits, we compare the guess with full-price tuning.
+# A shop that needed only a yes or a no would have gained nothing. And the photos were chosen to
+# suit the attack: with many weights, $\lambda$ matters. Try the diabetes data, with only ten. Over
+# 20 random splits, we compare the guess with full-price tuning.
 
 # %%
 from sklearn.model_selection import train_test_split
@@ -204,8 +210,9 @@ claim(np.mean(ratios) < 1.01, "On this data there is nothing worth stealing.")
 # 1. **$\lambda$ matters**, so that a guess is not good enough;
 # 2. the sample is **big enough to tune on**;
 # 3. the sample is **too small to train on**, or M2 would do;
-# 4. the customer **cannot tune at home**. Anyone could cross-validate 300 photos on a laptop. The theft makes sense only if the
-#    service's way of tuning is a secret, or the customer lacks the means to run it.
+# 4. the customer **cannot tune at home**. Anyone could cross-validate 300 photos on a laptop. The
+#    theft makes sense only if the service's way of tuning is a secret, or the customer lacks the
+#    means to run it.
 
 # %% [markdown]
 # ## Exercises
@@ -228,8 +235,9 @@ def m3_bill(n, m, p):
 exercises.m3_bill.check(m3_bill)
 
 # %% [markdown]
-# **2. Probabilities.** Another service sells logistic regression. For each row of a matrix, its `predict` returns the
-# probability $1/(1 + e^{-f})$ instead of the score $f$. Return the `p` weights, without the intercept.
+# **2. Probabilities.** Another service sells logistic regression. For each row of a matrix, its
+# `predict` returns the probability $1/(1 + e^{-f})$ instead of the score $f$. Return the `p`
+# weights, without the intercept.
 
 
 # %%
@@ -246,9 +254,9 @@ def steal_from_probabilities(predict, p):
 exercises.from_probabilities.check(steal_from_probabilities)
 
 # %% [markdown]
-# **3. Look innocent.** The service starts refusing photos that are nearly all black. You still have a log of ordinary
-# `queries`, one in each row, and the scores that it gave as `answers`. There are a few more queries than weights. Return
-# the weights, without the intercept.
+# **3. Look innocent.** The service starts refusing photos that are nearly all black. You still have
+# a log of ordinary `queries`, one in each row, and the scores that it gave as `answers`. There are
+# a few more queries than weights. Return the weights, without the intercept.
 
 
 # %%
@@ -263,8 +271,8 @@ def steal_from_log(queries, answers):
 exercises.from_ordinary_queries.check(steal_from_log)
 
 # %% [markdown]
-# **To discuss.** You run the service. You could limit queries, forbid customers to set $\lambda$, or change your prices.
-# Which would stop M3, and what would each do to honest customers?
+# **To discuss.** You run the service. You could limit queries, forbid customers to set $\lambda$,
+# or change your prices. Which would stop M3, and what would each do to honest customers?
 #
 # ## The paper and this lesson
 #
@@ -275,8 +283,8 @@ exercises.from_ordinary_queries.check(steal_from_log)
 # | Cost | Computing time | Credits for records fitted, and for queries |
 # | Result | With a 3% sample, M3 matches M1 and is about 8 times faster | With a 3% sample, M3 is within a few percent of M1 and 15 times cheaper |
 #
-# We reuse the stolen $\lambda$ unchanged. The best value can shift with the number of records, and here small samples
-# often choose one step too low.
+# We reuse the stolen $\lambda$ unchanged. The best value can shift with the number of records, and
+# here small samples often choose one step too low.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
@@ -288,9 +296,12 @@ exercises.from_ordinary_queries.check(steal_from_log)
 # %% [markdown]
 # ## Sources
 #
-# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351),
+#   IEEE S&P 2018.
 # - Weights from predictions: Tramèr, Zhang, Juels, Reiter and Ristenpart,
-#   [Stealing Machine Learning Models via Prediction APIs](https://arxiv.org/abs/1609.02943), USENIX Security 2016.
-# - Fashion-MNIST: Xiao, Rasul and Vollgraf (2017). Diabetes: Efron, Hastie, Johnstone and Tibshirani (2004).
+#   [Stealing Machine Learning Models via Prediction APIs](https://arxiv.org/abs/1609.02943), USENIX
+#   Security 2016.
+# - Fashion-MNIST: Xiao, Rasul and Vollgraf (2017). Diabetes: Efron, Hastie, Johnstone and
+#   Tibshirani (2004).
 #
 # **Next:** [05 · The rounding defense](05_rounding_defense.ipynb)

@@ -1,9 +1,9 @@
 # %% [markdown] tags=["slide"]
 # # 05 · The rounding defense
 #
-# Now you run the training service, and you have learned that your customers can read $\lambda$ off the
-# weights. An engineer proposes a one-line fix: **publish fewer digits**. Who needs 24.726549 when 24.7
-# predicts as well? You must decide whether to ship it.
+# Now you run the training service, and you have learned that your customers can read $\lambda$ off
+# the weights. An engineer proposes a one-line fix: **publish fewer digits**. Who needs 24.726549
+# when 24.7 predicts as well? You must decide whether to ship it.
 #
 # By the end of this lesson you can:
 #
@@ -11,8 +11,8 @@
 # - predict which learners rounding protects, from one gradient;
 # - break the defense, as an attacker who knows that it is there.
 #
-# *About 50 minutes, without "Going further". Builds on [01](01_steal_a_hyperparameter.ipynb). Symbols are in the
-# [glossary](glossary.md).*
+# *About 50 minutes, without "Going further". Builds on [01](01_steal_a_hyperparameter.ipynb).
+# Symbols are in the [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -28,10 +28,10 @@
 # %% [markdown]
 # ## One victim
 #
-# Recall lesson 01's attack, which we now call the **plain attack**. At the minimum, the loss's gradient $b$ and the penalty's gradient $a$ satisfy
-# $b + \lambda a = 0$. Rounding moves the weights off the minimum, so the equation is no longer quite
-# true. We hold back 30% of the diabetes patients to score the model by $R^2$, the share of the variance
-# that it explains.
+# Recall lesson 01's attack, which we now call the **plain attack**. At the minimum, the loss's
+# gradient $b$ and the penalty's gradient $a$ satisfy $b + \lambda a = 0$. Rounding moves the
+# weights off the minimum, so the equation is no longer quite true. We hold back 30% of the diabetes
+# patients to score the model by $R^2$, the share of the variance that it explains.
 
 # %%
 import numpy as np
@@ -74,12 +74,14 @@ claim(r2 > r2_score(y_test, X_test @ w + c) - 0.01, "Even whole numbers cost und
 # ## The trade-off
 #
 # One victim can be lucky in how its digits fall. So the explorer trains nine for each learner, with
-# $\lambda$ from 0.5 to 50, and follows the median. The baseline attacker guesses 5, the middle of that
-# range on a logarithmic scale. A **point** is 0.01 of $R^2$, or 1% of accuracy. The last four learners are
-# the tumor classifiers of lesson 02 and the network of lesson 03. If you skipped those, stay with the first three.
+# $\lambda$ from 0.5 to 50, and follows the median. The baseline attacker guesses 5, the middle of
+# that range on a logarithmic scale. A **point** is 0.01 of $R^2$, or 1% of accuracy. The last four
+# learners are the tumor classifiers of lesson 02 and the network of lesson 03. If you skipped
+# those, stay with the first three.
 #
-# **Predict.** How much does each dropped decimal multiply the attacker's error? For each learner, is
-# there a setting where the attack is no better than guessing while the model loses under a point?
+# **Predict.** How much does each dropped decimal multiply the attacker's error? For each learner,
+# is there a setting where the attack is no better than guessing while the model loses under a
+# point?
 
 # %% tags=["subslide"]
 from privlab.explorers import rounding_defense as explore
@@ -90,13 +92,13 @@ explore.decimals()
 # <details><summary><b>Answer</b></summary>
 #
 # About ten times for each decimal. The weights move ten times as far, and lesson 01 showed that the
-# error follows in proportion. The hinge is the exception: its kink makes this attack wrong by several
-# percent even without rounding (lesson 02).
+# error follows in proportion. The hinge is the exception: its kink makes this attack wrong by
+# several percent even without rounding (lesson 02).
 #
-# **LASSO** and the **elastic net** get there at one decimal, and **ridge** only at the nearest ten. Their
-# weights are in the tens, so such rounding costs little. The **classifiers** have weights of 1 or less: at one decimal
-# the attack still beats guessing, and at zero decimals the model suffers. The **network** defeats the attack at one
-# decimal, but pays about three points.
+# **LASSO** and the **elastic net** get there at one decimal, and **ridge** only at the nearest ten.
+# Their weights are in the tens, so such rounding costs little. The **classifiers** have weights of
+# 1 or less: at one decimal the attack still beats guessing, and at zero decimals the model suffers.
+# The **network** defeats the attack at one decimal, but pays about three points.
 #
 # So far the engineer's fix looks good for regression. Keep that verdict in mind.
 #
@@ -105,14 +107,14 @@ explore.decimals()
 # %% [markdown] tags=["slide"]
 # ## Why learners differ
 #
-# Keeping $k$ decimals rounds to a **step** of $10^{-k}$. Each weight moves by an error $e_j$ of at most
-# half a step. For small moves the estimate changes by
+# Keeping $k$ decimals rounds to a **step** of $10^{-k}$. Each weight moves by an error $e_j$ of at
+# most half a step. For small moves the estimate changes by
 #
 # $$\hat\lambda - \lambda \;\approx\; \nabla\hat\lambda \cdot e$$
 #
 # where $\nabla\hat\lambda$ is the gradient of the *estimate* with respect to the weights. The $e_j$
-# behave like independent uniform noise, whose standard deviation is $\text{step}/\sqrt{12}$. Independent variances
-# add, so
+# behave like independent uniform noise, whose standard deviation is $\text{step}/\sqrt{12}$.
+# Independent variances add, so
 #
 # $$\text{typical relative error} \;\approx\; \underbrace{\frac{\lVert \nabla\hat\lambda \rVert}{\lambda}}_{\text{sensitivity of the estimate}} \times \frac{\text{step}}{\sqrt{12}}$$
 #
@@ -120,8 +122,8 @@ explore.decimals()
 
 # %% [markdown]
 # We can measure the sensitivity by nudging each nonzero weight in turn. Then we test the formula
-# against 300 random moves of the size that rounding to two decimals makes. The intercept stays exact
-# here, to keep the code short.
+# against 300 random moves of the size that rounding to two decimals makes. The intercept stays
+# exact here, to keep the code short.
 
 
 # %% tags=["subslide"]
@@ -163,21 +165,23 @@ claim(max(strong_ridge, strong_lasso) < 0.002, "At λ = 2000, neither is protect
 # %% [markdown] tags=["subslide"]
 # ### L1 against L2
 #
-# Think of signal and noise. The signal is the penalty's pull, $\lambda a$. The noise is what rounding
-# adds to $b$, and that is much the same for both learners, since they share a loss.
+# Think of signal and noise. The signal is the penalty's pull, $\lambda a$. The noise is what
+# rounding adds to $b$, and that is much the same for both learners, since they share a loss.
 #
-# Ridge has $a = 2w$, with entries as large as 50. LASSO has $a = \pm 1$. At $\lambda = 5$, LASSO's signal is far fainter, and rounding drowns it sooner. At $\lambda = 2000$, where LASSO does its job of removing
-# features, both pull hard and its advantage is all but gone. **Neither penalty is safer in itself: a faint pull is easy to hide.**
+# Ridge has $a = 2w$, with entries as large as 50. LASSO has $a = \pm 1$. At $\lambda = 5$, LASSO's
+# signal is far fainter, and rounding drowns it sooner. At $\lambda = 2000$, where LASSO does its
+# job of removing features, both pull hard and its advantage is all but gone. **Neither penalty is
+# safer in itself: a faint pull is easy to hide.**
 
 # %% [markdown] tags=["slide"]
 # ### A decimal has no fixed size
 #
-# Measure a length in millimeters instead of meters, and its weight becomes a thousand times smaller.
-# The next explorer multiplies all the features by one factor, retrains the nine victims, and always
-# keeps **one decimal**.
+# Measure a length in millimeters instead of meters, and its weight becomes a thousand times
+# smaller. The next explorer multiplies all the features by one factor, retrains the nine victims,
+# and always keeps **one decimal**.
 #
-# **Predict.** A report says, "One decimal protects $\lambda$ at no cost." Can a change of units make the
-# first half false? The second half?
+# **Predict.** A report says, "One decimal protects $\lambda$ at no cost." Can a change of units
+# make the first half false? The second half?
 
 # %% tags=["subslide"]
 explore.feature_scale()
@@ -187,26 +191,28 @@ explore.feature_scale()
 #
 # Both. Small features have large weights, so one decimal keeps many digits and the attack is nearly
 # exact. Large features have small weights, and at the far right one decimal wipes the model out. In
-# between, the error climbs steeply for two reasons: the step is coarser compared with the weights, and
-# the same $\lambda$ is a fainter pull on smaller weights.
+# between, the error climbs steeply for two reasons: the step is coarser compared with the weights,
+# and the same $\lambda$ is a fainter pull on smaller weights.
 #
-# scikit-learn ships this data at a scale of about 0.05, and we standardized it to 1. The same defense
-# on the same patients gets two different verdicts.
+# scikit-learn ships this data at a scale of about 0.05, and we standardized it to 1. The same
+# defense on the same patients gets two different verdicts.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## Break it: the attacker adapts
 #
-# So far we have tested the defense against an attack that was designed without it in mind. But anyone
-# can see that 24.7 has been rounded.
+# So far we have tested the defense against an attack that was designed without it in mind. But
+# anyone can see that 24.7 has been rounded.
 #
-# Look at it as the attacker would, with two weights. As $\lambda$ varies, the trained weights trace a
-# **path**, which the attacker can draw by retraining. The published weights mark a **box** of all the
-# values that round to them. The truth is on the path and in the box. The right picture shows the same thing
-# by $\lambda$: a candidate fits if no weight is more than half a step from the published one.
+# Look at it as the attacker would, with two weights. As $\lambda$ varies, the trained weights trace
+# a **path**, which the attacker can draw by retraining. The published weights mark a **box** of all
+# the values that round to them. The truth is on the path and in the box. The right picture shows
+# the same thing by $\lambda$: a candidate fits if no weight is more than half a step from the
+# published one.
 #
-# **Predict.** The candidates run from 1 to 600. How many survive rounding to whole numbers? To tens?
+# **Predict.** The candidates run from 1 to 600. How many survive rounding to whole numbers? To
+# tens?
 
 # %% tags=["subslide"]
 explore.rounding_cell()
@@ -214,18 +220,19 @@ explore.rounding_cell()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# About twenty, and about two hundred. Rounding can make this attacker unsure, but never wrong. The stretch of the path inside the box, the **feasible interval**, always holds the truth.
-# Its width is all the protection that there is: values inside it publish identical weights, and values
-# outside are ruled out. Each further weight adds two more walls to the box, so a bigger model tends to
-# leave a shorter stretch.
+# About twenty, and about two hundred. Rounding can make this attacker unsure, but never wrong. The
+# stretch of the path inside the box, the **feasible interval**, always holds the truth. Its width
+# is all the protection that there is: values inside it publish identical weights, and values
+# outside are ruled out. Each further weight adds two more walls to the box, so a bigger model tends
+# to leave a shorter stretch.
 #
 # </details>
 
 # %% [markdown]
 # ### The feasible interval
 #
-# In code, try many candidates and keep those that round to what was published. The victim is a LASSO at
-# one decimal, where the defense looked its best.
+# In code, try many candidates and keep those that round to what was published. The victim is a
+# LASSO at one decimal, where the defense looked its best.
 
 # %% tags=["subslide"]
 w, c = train(X, y, secret, penalty="l1")
@@ -245,25 +252,27 @@ claim(max(feasible) < 1.5 * min(feasible), "Little is left of the hundredfold ra
 #
 # Retraining is the very cost that the thief wanted to avoid. There is a way without it.
 #
-# Suppose that two equations say $\lambda = 5 \pm 0.1$ and $\lambda = 9 \pm 10$. Their plain average is 7, where you
-# would answer 5. The plain attack makes that mistake: it trusts noisy equations as much as clean ones.
+# Suppose that two equations say $\lambda = 5 \pm 0.1$ and $\lambda = 9 \pm 10$. Their plain average
+# is 7, where you would answer 5. The plain attack makes that mistake: it trusts noisy equations as
+# much as clean ones.
 
 # %% [markdown] tags=["subslide"]
-# We can work out the noise. Adding rounding errors $e$ to the weights adds $2X^\top X e$ to $b$, and $2e$ to $a$. So
-# the gradient that was zero becomes
+# We can work out the noise. Adding rounding errors $e$ to the weights adds $2X^\top X e$ to $b$,
+# and $2e$ to $a$. So the gradient that was zero becomes
 #
 # $$b + \lambda a = J e \qquad\text{where}\qquad J = 2X^\top X + 2\lambda I$$
 #
-# $J$ is the objective's **Hessian**, its matrix of second derivatives, and $I$ is the identity matrix. When features are
-# correlated, $J$ magnifies some combinations of errors hundreds of times more than others. Multiply by its inverse,
-# and every equation is left with the same small noise, one rounding error:
+# $J$ is the objective's **Hessian**, its matrix of second derivatives, and $I$ is the identity
+# matrix. When features are correlated, $J$ magnifies some combinations of errors hundreds of times
+# more than others. Multiply by its inverse, and every equation is left with the same small noise,
+# one rounding error:
 #
 # $$J^{-1} b + \lambda\, J^{-1} a = e$$
 
 # %% [markdown]
-# That is the old problem with a new $a$ and $b$. Since $J$ contains $\lambda$, we start from the plain estimate, made
-# positive if need be, and repeat a few times. We also subtract each feature's mean. Then the intercept drops out of
-# $b$, and its rounding error goes with it.
+# That is the old problem with a new $a$ and $b$. Since $J$ contains $\lambda$, we start from the
+# plain estimate, made positive if need be, and repeat a few times. We also subtract each feature's
+# mean. Then the intercept drops out of $b$, and its rounding error goes with it.
 
 
 # %% tags=["subslide"]
@@ -289,8 +298,8 @@ print(f"Median error on 60 ridge victims: plain {plain:.1%}, weighted {weighted:
 claim(weighted < plain / 4, "Weighting cuts the error several times over, with no retraining.")
 
 # %% [markdown]
-# The package adapts in the same way when you pass `decimals`. It starts from the weighted estimate and
-# searches for the two ends of the interval. `steal_lambda` does the same for bare weights.
+# The package adapts in the same way when you pass `decimals`. It starts from the weighted estimate
+# and searches for the two ends of the interval. `steal_lambda` does the same for bare weights.
 
 # %%
 from sklearn.linear_model import Ridge
@@ -317,20 +326,21 @@ explore.arms_race()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Two more: LASSO must round to the nearest ten. For ridge even that is not enough. Most of the protection that we measured at first was a weakness of one attack.
+# Two more: LASSO must round to the nearest ten. For ridge even that is not enough. Most of the
+# protection that we measured at first was a weakness of one attack.
 #
-# **A defense is only as good as it is against an attacker who knows about it.** Beating the attacks that
-# you thought of shows little. The feasible interval is evidence of a better kind, because it limits
-# every attack.
+# **A defense is only as good as it is against an attacker who knows about it.** Beating the attacks
+# that you thought of shows little. The feasible interval is evidence of a better kind, because it
+# limits every attack.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ### So, do you ship it?
 #
-# LASSO at the nearest ten passes our test: the attackers are lost, and the model predicts about as well as before. But
-# the thief never cared about $\lambda$ for its own sake. They want a good model. Let them pick the *worst* value that is
-# still feasible, and train with that.
+# LASSO at the nearest ten passes our test: the attackers are lost, and the model predicts about as
+# well as before. But the thief never cared about $\lambda$ for its own sake. They want a good
+# model. Let them pick the *worst* value that is still feasible, and train with that.
 
 
 # %% tags=["fragment"]
@@ -348,9 +358,10 @@ print(f"test R² with the true λ: {test_r2(secret):.3f}, with the worst feasibl
 claim(worst > test_r2(secret) - 0.01, "Any feasible λ serves the thief as well as the true one.")
 
 # %% [markdown] tags=["fragment"]
-# This is the bind. Rounding hides the difference between two values of $\lambda$ only if they give nearly the same
-# weights. If rounding is harmless, then so is that difference. **It hides the digits of $\lambda$ that nobody needed.**
-# Ship it to save bytes if you like, but not as protection.
+# This is the bind. Rounding hides the difference between two values of $\lambda$ only if they give
+# nearly the same weights. If rounding is harmless, then so is that difference. **It hides the
+# digits of $\lambda$ that nobody needed.** Ship it to save bytes if you like, but not as
+# protection.
 
 # %% [markdown]
 # ## Exercises
@@ -358,8 +369,8 @@ claim(worst > test_r2(secret) - 0.01, "Any feasible λ serves the thief as well 
 # For a hint, replace `.check(...)` with `.hint()`. There are also
 # [worked solutions](solutions/05_rounding_defense.ipynb).
 #
-# **1. A promise to your customers.** You round $w$ and $c$ to `decimals` places. For a record `x`, return
-# the most that its score $x \cdot w + c$ can change, whatever the weights are.
+# **1. A promise to your customers.** You round $w$ and $c$ to `decimals` places. For a record `x`,
+# return the most that its score $x \cdot w + c$ can change, whatever the weights are.
 
 # %%
 from privlab.exercises import rounding_defense as exercises
@@ -376,9 +387,10 @@ def worst_shift(x, decimals):
 exercises.worst_shift.check(worst_shift)
 
 # %% [markdown]
-# **2. A crowd to hide in.** Services usually pick $\lambda$ from a short `menu`, and the attacker may know
-# it. Return how many values on the menu give `Ridge` weights that round to `published`. Fit `Ridge` with its usual
-# intercept, but compare only `coef_`. An answer of 1 means that the secret is gone.
+# **2. A crowd to hide in.** Services usually pick $\lambda$ from a short `menu`, and the attacker
+# may know it. Return how many values on the menu give `Ridge` weights that round to `published`.
+# Fit `Ridge` with its usual intercept, but compare only `coef_`. An answer of 1 means that the
+# secret is gone.
 
 
 # %%
@@ -392,9 +404,10 @@ def count_feasible(X, y, published, decimals, menu):
 exercises.menu.check(count_feasible)
 
 # %% [markdown]
-# **3. Hessian weighting for LASSO.** Return the weighted estimate of $\lambda$ from rounded LASSO weights
-# `w`. This model has no intercept. Decide which weights give equations, and what the L1 penalty adds
-# to $J$ in place of ridge's $2\lambda I$. Use the `X` and `y` passed in: `gradients` above is tied to the diabetes data.
+# **3. Hessian weighting for LASSO.** Return the weighted estimate of $\lambda$ from rounded LASSO
+# weights `w`. This model has no intercept. Decide which weights give equations, and what the L1
+# penalty adds to $J$ in place of ridge's $2\lambda I$. Use the `X` and `y` passed in: `gradients`
+# above is tied to the diabetes data.
 
 
 # %%
@@ -410,19 +423,20 @@ def weighted_lasso(X, y, w):
 exercises.weighted_lasso.check(weighted_lasso)
 
 # %% [markdown]
-# **To discuss.** A service cannot hide a useful $\lambda$ from a customer who has the data and the weights. Which of
-# the three could it give up: the secret, the customer's access to the weights, or its way of charging?
+# **To discuss.** A service cannot hide a useful $\lambda$ from a customer who has the data and the
+# weights. Which of the three could it give up: the secret, the customer's access to the weights, or
+# its way of charging?
 
 # %% [markdown]
 # ## Going further
 #
 # ### Three classification losses
 #
-# *Needs [lesson 02](02_steal_from_classifiers.ipynb).* With an L2 penalty the signal is always $\lambda \cdot 2w$, and
-# it is the noise that differs. How far $b$ moves with the
-# weights depends on how sharply the loss bends. As in lesson 02, $b = X^\top r$, where $r$ holds the
-# slope of each record's loss. The labels are $\pm 1$. We print the **spread** of the estimate, its standard deviation
-# as a share of $\lambda$, over random moves of the weights.
+# *Needs [lesson 02](02_steal_from_classifiers.ipynb).* With an L2 penalty the signal is always
+# $\lambda \cdot 2w$, and it is the noise that differs. How far $b$ moves with the weights depends
+# on how sharply the loss bends. As in lesson 02, $b = X^\top r$, where $r$ holds the slope of each
+# record's loss. The labels are $\pm 1$. We print the **spread** of the estimate, its standard
+# deviation as a share of $\lambda$, over random moves of the weights.
 
 # %%
 from scipy.special import expit
@@ -456,17 +470,18 @@ claim(spread["squared_hinge"][1] > 2 * spread["logistic"][1], "The sharper bend 
 claim(spread["hinge"][2] < 2 * spread["hinge"][0], "The hinge's spread hardly depends on the step.")
 
 # %% [markdown]
-# The logistic loss bends gently: its second derivative is at most ¼. The squared hinge's is 2 inside the
-# margin, so the same rounding makes more noise. The hinge does not bend at all except at its kink, and
-# the formula does not apply there. The tiniest move tips the records on the margin to one side or the
-# other, and a larger move does little more.
+# The logistic loss bends gently: its second derivative is at most ¼. The squared hinge's is 2
+# inside the margin, so the same rounding makes more noise. The hinge does not bend at all except at
+# its kink, and the formula does not apply there. The tiniest move tips the records on the margin to
+# one side or the other, and a larger move does little more.
 
 # %% [markdown]
 # ### Does Train-Steal-Retrain survive rounding?
 #
-# In [lesson 04](04_train_steal_retrain.ipynb) the thief has the service tune on a small sample of photos,
-# steals $\lambda$, and reuses it. That thief needs only the right power of ten, and can afford to retrain
-# on so small a sample. They try seven powers of ten and keep the one whose weights come closest.
+# In [lesson 04](04_train_steal_retrain.ipynb) the thief has the service tune on a small sample of
+# photos, steals $\lambda$, and reuses it. That thief needs only the right power of ten, and can
+# afford to retrain on so small a sample. They try seven powers of ten and keep the one whose
+# weights come closest.
 
 # %%
 fashion = datasets.load("fashion_mnist")
@@ -488,9 +503,9 @@ claim(set(picks.values()) == {10}, "The thief finds λ even when few weights sur
 # %% [markdown]
 # ### Does random rounding help?
 #
-# **Stochastic rounding** rounds 24.73 up to 24.8 with probability 0.3, and down otherwise. It is right on
-# average, and no longer predictable, so the attacker's box becomes twice as wide. But a service that
-# draws afresh for each download lets the attacker average the noise away.
+# **Stochastic rounding** rounds 24.73 up to 24.8 with probability 0.3, and down otherwise. It is
+# right on average, and no longer predictable, so the attacker's box becomes twice as wide. But a
+# service that draws afresh for each download lets the attacker average the noise away.
 
 
 # %%
@@ -511,8 +526,9 @@ claim(once < 4 * fixed, "One random rounding protects about as little as an ordi
 claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary one.")
 
 # %% [markdown]
-# Randomness can protect, but only if its size is matched to the secret and every release is counted.
-# *Differential privacy*, the standard way to protect training data, is built on those two rules.
+# Randomness can protect, but only if its size is matched to the secret and every release is
+# counted. *Differential privacy*, the standard way to protect training data, is built on those two
+# rules.
 #
 # ## The paper and this lesson
 #
@@ -523,10 +539,11 @@ claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary
 # | L1 against L2 | L2 defends better: rounding multiplies ridge's error by far more | At a small $\lambda$, LASSO ends with the larger error |
 # | Losses | Logistic and squared hinge defend better than hinge | The hinge's error grows least, but starts highest |
 #
-# The rankings differ because they answer different questions. The paper's compare how many *times* the
-# error grows, and ridge starts from almost zero. Ours compare the error that is left. Explaining the
-# differences by sensitivity is the paper's idea. The adapted attacks and stochastic rounding are this
-# course's additions, and our figures hold only for the data and settings used here.
+# The rankings differ because they answer different questions. The paper's compare how many *times*
+# the error grows, and ridge starts from almost zero. Ours compare the error that is left.
+# Explaining the differences by sensitivity is the paper's idea. The adapted attacks and stochastic
+# rounding are this course's additions, and our figures hold only for the data and settings used
+# here.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
@@ -539,8 +556,9 @@ claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary
 # %% [markdown]
 # ## Sources
 #
-# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351), IEEE S&P 2018.
-# - Diabetes: Efron, Hastie, Johnstone and Tibshirani (2004). Breast cancer: Wolberg, Mangasarian, Street
-#   and Street (1993). Fashion-MNIST: Xiao, Rasul and Vollgraf (2017).
+# - Wang and Gong, [Stealing Hyperparameters in Machine Learning](https://arxiv.org/abs/1802.05351),
+#   IEEE S&P 2018.
+# - Diabetes: Efron, Hastie, Johnstone and Tibshirani (2004). Breast cancer: Wolberg, Mangasarian,
+#   Street and Street (1993). Fashion-MNIST: Xiao, Rasul and Vollgraf (2017).
 #
 # **Next:** [06 · Extraction from labels](06_extraction_from_labels.ipynb)

@@ -1,9 +1,9 @@
 # %% [markdown] tags=["slide"]
 # # 06 · Extraction from labels
 #
-# A lender's website tells you at once whether you would get a loan. It says yes or no, and nothing more. The model
-# behind it is a trade secret: a rival could copy it, and a fraudster could learn just what to claim. **How much of
-# it do the answers give away?**
+# A lender's website tells you at once whether you would get a loan. It says yes or no, and nothing
+# more. The model behind it is a trade secret: a rival could copy it, and a fraudster could learn
+# just what to claim. **How much of it do the answers give away?**
 #
 # Copying a model by querying it is called **model extraction**. By the end of this lesson you can:
 #
@@ -11,7 +11,8 @@
 # - choose queries that teach the most;
 # - copy a linear classifier to any precision, and say what that costs.
 #
-# *About 35 minutes. Builds on [00](00_start_here.ipynb) only. Symbols are in the [glossary](glossary.md).*
+# *About 35 minutes. Builds on [00](00_start_here.ipynb) only. Symbols are in the
+# [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -22,14 +23,15 @@
 # | **can** | submit any application $x$, real or invented, and see its label: $+1$ for yes, $-1$ for no |
 # | **wants** | a copy that decides every case as the lender does, for few queries |
 #
-# The lender says yes when the **score** $f(x) = x \cdot w + c$ is 0 or more. The points with score 0 are its
-# **boundary**: a line for two features, and a flat **hyperplane** for more.
+# The lender says yes when the **score** $f(x) = x \cdot w + c$ is 0 or more. The points with score
+# 0 are its **boundary**: a line for two features, and a flat **hyperplane** for more.
 
 # %% [markdown]
 # ## The lender
 #
-# We train logistic regression on German Credit, a record of 1,000 loans and whether each was a good risk. So that we
-# can draw it, the first lender looks at only two features. It is a poor lender, but a good picture.
+# We train logistic regression on German Credit, a record of 1,000 loans and whether each was a good
+# risk. So that we can draw it, the first lender looks at only two features. It is a poor lender,
+# but a good picture.
 
 # %% tags=["subslide"]
 from privlab.explorers import extraction_from_labels as explore
@@ -37,22 +39,24 @@ from privlab.explorers import extraction_from_labels as explore
 explore.the_lender()
 
 # %% [markdown]
-# From here on each feature is **standardized**: 0 is the average applicant, and one unit is a standard deviation, about
-# 12 months or 11 years.
+# From here on each feature is **standardized**: 0 is the average applicant, and one unit is a
+# standard deviation, about 12 months or 11 years.
 #
-# We also let the attacker submit *any* numbers. A real form wants whole months, refuses a negative age, and may notice
-# a hundred applications from one person. Those limits make the attacks in lessons 06 to 08 dearer and less exact than
-# they are here.
+# We also let the attacker submit *any* numbers. A real form wants whole months, refuses a negative
+# age, and may notice a hundred applications from one person. Those limits make the attacks in
+# lessons 06 to 08 dearer and less exact than they are here.
 
 # %% [markdown] tags=["slide"]
 # ## What answers prove
 #
-# Suppose that three applicants were approved and three refused. Each answer rules out the lines that would have decided
-# otherwise. A point is **known yes** if *every* remaining line approves it, and **known no** if every one refuses it.
+# Suppose that three applicants were approved and three refused. Each answer rules out the lines
+# that would have decided otherwise. A point is **known yes** if *every* remaining line approves it,
+# and **known no** if every one refuses it.
 #
 # A linear model that approves some points approves everything between them, their **convex hull**.
 #
-# **Predict.** Is anything *outside* the two dotted triangles known? Decide, and then draw more lines.
+# **Predict.** Is anything *outside* the two dotted triangles known? Decide, and then draw more
+# lines.
 
 # %% tags=["subslide"]
 explore.possible_lines()
@@ -60,17 +64,19 @@ explore.possible_lines()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Yes, a great deal. Walk from a refused applicant to an approved one, and the score rises. It is linear, so it keeps
-# rising if you walk on. Everything *behind* a yes, as seen from a no, is a yes too. The known regions are the shadows
-# that each hull casts when lit from the other.
+# Yes, a great deal. Walk from a refused applicant to an approved one, and the score rises. It is
+# linear, so it keeps rising if you walk on. Everything *behind* a yes, as seen from a no, is a yes
+# too. The known regions are the shadows that each hull casts when lit from the other.
 #
 # </details>
 
 # %% [markdown]
-# We can test a point without drawing. An answer $y_i$ at $x_i$ says that $y_i (x_i \cdot w + c) \ge 0$, which is linear
-# in the unknown $w$ and $c$. So ask: among the models that obey all the answers, how low can this point's score go? If it
-# cannot go below zero, the point is known yes. If, the other way around, it cannot go above zero, it is known no. Minimizing a linear function under linear constraints is a **linear
-# program**, which SciPy's `linprog` solves.
+# We can test a point without drawing. An answer $y_i$ at $x_i$ says that
+# $y_i (x_i \cdot w + c) \ge 0$, which is linear in the unknown $w$ and $c$. So ask: among the
+# models that obey all the answers, how low can this point's score go? If it cannot go below zero,
+# the point is known yes. If, the other way around, it cannot go above zero, it is known no.
+# Minimizing a linear function under linear constraints is a **linear program**, which SciPy's
+# `linprog` solves.
 
 # %% tags=["subslide"]
 import numpy as np
@@ -90,8 +96,9 @@ def known_label(queries, labels, x):
 
 
 # %% [markdown]
-# The lender hides behind an **oracle**, an object that answers queries and counts them. Its method `factual` gives the
-# label: the fact of the matter, as against the what-ifs of the next lesson. What do the decisions on 20 real applicants prove about the next 200?
+# The lender hides behind an **oracle**, an object that answers queries and counts them. Its method
+# `factual` gives the label: the fact of the matter, as against the what-ifs of the next lesson.
+# What do the decisions on 20 real applicants prove about the next 200?
 
 # %% tags=["exact"]
 from privlab import claim, lesson_seed
@@ -115,10 +122,11 @@ claim(
 # %% [markdown] tags=["slide"]
 # ## Your turn to ask
 #
-# Move the cross with the sliders, and press the button to spend a query. The dotted curve is what queries at random
-# places achieve on average.
+# Move the cross with the sliders, and press the button to spend a query. The dotted curve is what
+# queries at random places achieve on average.
 #
-# **Predict.** Where does a query teach the most? Then try to get the unknown share under 5% with twelve queries.
+# **Predict.** Where does a query teach the most? Then try to get the unknown share under 5% with
+# twelve queries.
 
 # %% tags=["subslide"]
 explore.your_queries()
@@ -126,22 +134,25 @@ explore.your_queries()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Ask where you are least sure: in the middle of the white gap, so that either answer halves the gap at that height. And ask
-# at the top and bottom edges of the map, because a line that is pinned at both ends cannot wander in between. A query in
-# a shaded region teaches nothing, and as the white shrinks, nearly all random queries land there.
+# Ask where you are least sure: in the middle of the white gap, so that either answer halves the gap
+# at that height. And ask at the top and bottom edges of the map, because a line that is pinned at
+# both ends cannot wander in between. A query in a shaded region teaches nothing, and as the white
+# shrinks, nearly all random queries land there.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## Bisection
 #
-# That strategy has a name. Between a yes and a no lies a point of the boundary. Ask about the midpoint, and keep the half
-# whose ends still disagree. Two boundary points give the line.
+# That strategy has a name. Between a yes and a no lies a point of the boundary. Ask about the
+# midpoint, and keep the half whose ends still disagree. Two boundary points give the line.
 #
-# Multiplying $w$ and $c$ by a positive number changes no decision, so no attack can find their scale. Our **error** is
-# the distance between the true and the stolen $(w, c)$ after each is scaled to length 1. It runs from 0 to 2.
+# Multiplying $w$ and $c$ by a positive number changes no decision, so no attack can find their
+# scale. Our **error** is the distance between the true and the stolen $(w, c)$ after each is scaled
+# to length 1. It runs from 0 to 2.
 #
-# **Predict.** How many more labels does each further digit of precision cost: a fixed number, or ten times as many?
+# **Predict.** How many more labels does each further digit of precision cost: a fixed number, or
+# ten times as many?
 
 # %% tags=["subslide"]
 explore.bisection()
@@ -149,16 +160,17 @@ explore.bisection()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# A fixed number, about seven. Each halving gains one binary digit, a decimal digit takes $\log_2 10 \approx 3.3$ of them,
-# and there are two segments. On this logarithmic axis that is a straight line down. The baseline, which fits a
-# classifier to random queries, barely moves.
+# A fixed number, about seven. Each halving gains one binary digit, a decimal digit takes
+# $\log_2 10 \approx 3.3$ of them, and there are two segments. On this logarithmic axis that is a
+# straight line down. The baseline, which fits a classifier to random queries, barely moves.
 #
 # </details>
 
 # %% [markdown]
-# With $p$ features we need $p$ boundary points. Each gives an equation $x \cdot w + c = 0$. That is $p$ equations in
-# $p + 1$ unknowns, so only the scale is left free. Their solution is called the **null vector**. NumPy's `svd` returns three
-# arrays, and it is the last row of the last one. One known label then tells which side is yes.
+# With $p$ features we need $p$ boundary points. Each gives an equation $x \cdot w + c = 0$. That is
+# $p$ equations in $p + 1$ unknowns, so only the scale is left free. Their solution is called the
+# **null vector**. NumPy's `svd` returns three arrays, and it is the last row of the last one. One
+# known label then tells which side is yes.
 
 
 # %% tags=["subslide"]
@@ -179,9 +191,9 @@ def plane_through(points, x, label):
 # %% [markdown]
 # ## Steal the full lender
 #
-# The full lender uses six features. Two of them, years employed and the state of the checking account, are really
-# categories, which we treat as numbers. The attacker invents applications until they hold six of each label, and bisects
-# between pairs.
+# The full lender uses six features. Two of them, years employed and the state of the checking
+# account, are really categories, which we treat as numbers. The attacker invents applications until
+# they hold six of each label, and bisects between pairs.
 #
 # We wrap the copy in a `Hyperplane`, which can label points and measure its error.
 
@@ -222,8 +234,8 @@ claim(
 )
 
 # %% [markdown]
-# The package's version needs only one applicant of each kind. It finds one boundary point, steps sideways from it in
-# each direction, and searches for the boundary again.
+# The package's version needs only one applicant of each kind. It finds one boundary point, steps
+# sideways from it in each direction, and searches for the boundary again.
 
 # %% tags=["exact"]
 from privlab.extraction import extract_from_labels
@@ -236,8 +248,8 @@ claim(package.error(copy) < 1e-5, "The package finds the same model.")
 # %% [markdown] tags=["slide"]
 # ## Break it: a lender that sometimes lies
 #
-# Bisection trusts every answer. Suppose that the lender flips one answer in twenty, at random. The attacker can respond by
-# asking each question nine times and taking the majority.
+# Bisection trusts every answer. Suppose that the lender flips one answer in twenty, at random. The
+# attacker can respond by asking each question nine times and taking the majority.
 
 # %% tags=["fragment"]
 rng = np.random.default_rng(lesson_seed())
@@ -260,15 +272,17 @@ claim(
 )
 
 # %% [markdown]
-# The lender has wronged one honest applicant in twenty, and only multiplied the thief's bill by nine.
+# The lender has wronged one honest applicant in twenty, and only multiplied the thief's bill by
+# nine.
 #
 # ## Exercises
 #
 # For a hint, replace `.check(...)` with `.hint()`. There are also
 # [worked solutions](solutions/06_extraction_from_labels.ipynb).
 #
-# **1. Budget the attack.** A model has `p` features, and you hold `p` pairs of a yes and a no, each `distance` apart. Return the
-# fewest further labels that shrink every segment to `precision` or less.
+# **1. Budget the attack.** A model has `p` features, and you hold `p` pairs of a yes and a no, each
+# `distance` apart. Return the fewest further labels that shrink every segment to `precision` or
+# less.
 
 # %%
 from privlab.exercises import extraction_from_labels as exercises
@@ -283,8 +297,9 @@ def labels_needed(p, distance, precision):
 exercises.halvings.check(labels_needed)
 
 # %% [markdown]
-# **2. The smallest shadow.** You hold just two answers, at the points `yes` and `no`. For each row of `points`, return
-# whether it is known yes. Use geometry, not `linprog`, and allow for rounding with `np.isclose`.
+# **2. The smallest shadow.** You hold just two answers, at the points `yes` and `no`. For each row
+# of `points`, return whether it is known yes. Use geometry, not `linprog`, and allow for rounding
+# with `np.isclose`.
 
 
 # %%
@@ -301,9 +316,9 @@ def proves_yes(yes, no, points):
 exercises.proves_yes.check(proves_yes)
 
 # %% [markdown]
-# **3. Without a second applicant.** You have one application `x`, and may change only its first feature. Return the change,
-# positive or negative, at which the decision flips. It is under 1,000 in size. You need four digits, and may call `ask` 80
-# times.
+# **3. Without a second applicant.** You have one application `x`, and may change only its first
+# feature. Return the change, positive or negative, at which the decision flips. It is under 1,000
+# in size. You need four digits, and may call `ask` 80 times.
 
 
 # %%
@@ -320,8 +335,9 @@ def flipping_change(ask, x):
 exercises.threshold.check(flipping_change)
 
 # %% [markdown]
-# **To discuss.** The last queries of a bisection differ by a millionth of a month. How could the lender notice that, and how
-# could an attacker avoid being noticed? How many digits does a fraudster really need?
+# **To discuss.** The last queries of a bisection differ by a millionth of a month. How could the
+# lender notice that, and how could an attacker avoid being noticed? How many digits does a
+# fraudster really need?
 #
 # ## The papers and this lesson
 #
@@ -334,16 +350,20 @@ exercises.threshold.check(flipping_change)
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #
-# - Showing only the decision slows extraction, but does not stop it. For a linear model, each digit costs about $3.3p$ labels.
+# - Showing only the decision slows extraction, but does not stop it. For a linear model, each digit
+#   costs about $3.3p$ labels.
 # - Every answer also settles cases that nobody asked about.
 # - Limits on the number and the precision of queries cost honest users less than wrong answers do.
 
 # %% [markdown]
 # ## Sources
 #
-# - Otto, Kurtz, den Hertog and Birbil, [Linear Model Extraction via Factual and Counterfactual Queries](https://arxiv.org/abs/2602.09748), 2026.
+# - Otto, Kurtz, den Hertog and Birbil,
+#   [Linear Model Extraction via Factual and Counterfactual Queries](https://arxiv.org/abs/2602.09748),
+#   2026.
 # - Lowd and Meek, *Adversarial Learning*, KDD 2005.
-# - The data: Hofmann, *Statlog (German Credit Data)*, 1994. Its labels for the checking account are doubtful, so read
-#   nothing into that weight. Deciding on credit by age is restricted in many countries.
+# - The data: Hofmann, *Statlog (German Credit Data)*, 1994. Its labels for the checking account are
+#   doubtful, so read nothing into that weight. Deciding on credit by age is restricted in many
+#   countries.
 #
 # **Next:** [07 · Extraction from counterfactuals](07_extraction_from_counterfactuals.ipynb)

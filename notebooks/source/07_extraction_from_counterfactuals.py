@@ -1,9 +1,10 @@
 # %% [markdown] tags=["slide"]
 # # 07 · Extraction from counterfactuals
 #
-# The lender wants to be fair, so it begins to explain its refusals: *"You would have been approved with a loan 15 months
-# shorter, had you been 6 years older."* Such a nearest case with the other outcome is a **counterfactual**. It seems to
-# reveal only one point. Bisection needed over a hundred labels. **How many explanations does the thief need?**
+# The lender wants to be fair, so it begins to explain its refusals: *"You would have been approved
+# with a loan 15 months shorter, had you been 6 years older."* Such a nearest case with the other
+# outcome is a **counterfactual**. It seems to reveal only one point. Bisection needed over a
+# hundred labels. **How many explanations does the thief need?**
 #
 # By the end of this lesson you can:
 #
@@ -11,7 +12,8 @@
 # - steal a linear model from a single one, when the distance is smooth;
 # - steal it from $p + 1$ of them, when the distance has corners.
 #
-# *About 45 minutes. Builds on [06](06_extraction_from_labels.ipynb). Symbols are in the [glossary](glossary.md).*
+# *About 45 minutes. Builds on [06](06_extraction_from_labels.ipynb). Symbols are in the
+# [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -23,16 +25,16 @@
 # | **wants** | the weights $w$ and the intercept $c$, up to a positive scale |
 
 # %% [markdown]
-# This lender is idealized. Its answers are exact, it explains approvals too, and it will cheerfully advise a fractional
-# checking account or a change of age. Real systems round, search roughly, and keep some features fixed. Lesson 08's
-# exercises take up all three.
+# This lender is idealized. Its answers are exact, it explains approvals too, and it will cheerfully
+# advise a fractional checking account or a change of age. Real systems round, search roughly, and
+# keep some features fixed. Lesson 08's exercises take up all three.
 
 # %% [markdown] tags=["slide"]
 # ## What does "nearest" mean?
 #
 # The advice is a **move** $d = x' - x$. A **norm** measures its length. The $\ell_q$ norms are
-# $\lVert d \rVert_q = \left(\sum_j |d_j|^q\right)^{1/q}$, for any order $q \ge 1$. A norm's **ball** is all the moves up to a
-# given length.
+# $\lVert d \rVert_q = \left(\sum_j |d_j|^q\right)^{1/q}$, for any order $q \ge 1$. A norm's
+# **ball** is all the moves up to a given length.
 #
 # | Norm | Length of a move | Its ball | The advice |
 # |---|---|---|---|
@@ -41,11 +43,12 @@
 # | $\ell_\infty$ | the largest change | a square | change everything equally |
 
 # %% [markdown] tags=["subslide"]
-# To find the counterfactual, inflate a ball around the applicant until it touches the boundary. The left map shows that.
-# The right map shows only what the attacker can work out from this one answer and its label.
+# To find the counterfactual, inflate a ball around the applicant until it touches the boundary. The
+# left map shows that. The right map shows only what the attacker can work out from this one answer
+# and its label.
 #
-# **Predict.** Which of the three norms gives away the most? Does it help the lender to use $q = 1.1$, whose ball is
-# *almost* a diamond? Move the applicant too.
+# **Predict.** Which of the three norms gives away the most? Does it help the lender to use
+# $q = 1.1$, whose ball is *almost* a diamond? Move the applicant too.
 
 # %% tags=["subslide"]
 from privlab.explorers import extraction_from_counterfactuals as explore
@@ -55,27 +58,31 @@ explore.norm_ball()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Under $\ell_2$, one answer settles the whole map. The boundary touches the circle at the answer, and only one line does
-# that. The same is true for $q = 1.1$, and for every $q$ strictly between 1 and $\infty$: those balls are **smooth**, with
-# one tangent at each point. At $q = 1.1$ the whole leak sits in the tiny change of age, which is zero at $q = 1$.
+# Under $\ell_2$, one answer settles the whole map. The boundary touches the circle at the answer,
+# and only one line does that. The same is true for $q = 1.1$, and for every $q$ strictly between 1
+# and $\infty$: those balls are **smooth**, with one tangent at each point. At $q = 1.1$ the whole
+# leak sits in the tiny change of age, which is zero at $q = 1$.
 #
-# At exactly 1 and $\infty$ the ball touches with a **corner**, and much of the map stays unknown. Even so, it settles far
-# more than one label could, since every point inside the ball must share the applicant's label.
+# At exactly 1 and $\infty$ the ball touches with a **corner**, and much of the map stays unknown.
+# Even so, it settles far more than one label could, since every point inside the ball must share
+# the applicant's label.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## A smooth norm: one answer is enough
 #
-# The weights $w$ are at right angles to the boundary. The gradient of the norm is at right angles to the ball. Where the two
-# touch, they are tangent, so these directions are the same.
+# The weights $w$ are at right angles to the boundary. The gradient of the norm is at right angles
+# to the ball. Where the two touch, they are tangent, so these directions are the same.
 #
-# The ball is where $\sum_j |d_j|^q$ is constant, and that sum has slope $q \operatorname{sign}(d_j) |d_j|^{q-1}$ along feature
-# $j$. A refused applicant ($y = -1$) is sent toward higher scores, and an approved one toward lower. So, up to a positive scale,
+# The ball is where $\sum_j |d_j|^q$ is constant, and that sum has slope
+# $q \operatorname{sign}(d_j) |d_j|^{q-1}$ along feature $j$. A refused applicant ($y = -1$) is sent
+# toward higher scores, and an approved one toward lower. So, up to a positive scale,
 #
 # $$w_j = -y \operatorname{sign}(d_j)\, |d_j|^{q-1} \qquad\qquad c = -x' \cdot w$$
 #
-# The second equation says that $x'$ is on the boundary. For $\ell_2$ the first is just $w = -y\,d$: **the advice is the model**.
+# The second equation says that $x'$ is on the boundary. For $\ell_2$ the first is just $w = -y\,d$:
+# **the advice is the model**.
 
 # %% tags=["subslide"]
 import numpy as np
@@ -89,7 +96,8 @@ def steal_smooth(oracle, x):
 
 
 # %% [markdown]
-# Here is the letter that the six-feature lender sends to one real applicant, and what it gives away.
+# Here is the letter that the six-feature lender sends to one real applicant, and what it gives
+# away.
 
 # %% tags=["exact"]
 from privlab import claim, lesson_seed
@@ -125,15 +133,17 @@ errors = [report(steal_smooth, norm=q) for q in (1.5, 2, 3, 10)]
 claim(max(errors) < 1e-10, "One counterfactual and one label give the whole model.")
 
 # %% [markdown]
-# The label is needed because a lender that made the opposite decisions would have the same boundary, and give the same
-# counterfactuals. Never read the side from $x'$ itself: its score is zero, give or take a rounding error.
+# The label is needed because a lender that made the opposite decisions would have the same
+# boundary, and give the same counterfactuals. Never read the side from $x'$ itself: its score is
+# zero, give or take a rounding error.
 
 # %% [markdown] tags=["slide"]
 # ## Corners hide the direction
 #
 # Now hold the applicant at the center, and tilt the lender's boundary.
 #
-# **Predict.** Under which norms does the answer move as the line tilts? What happens to the diamond at exactly 45°?
+# **Predict.** Under which norms does the answer move as the line tilts? What happens to the diamond
+# at exactly 45°?
 
 # %% tags=["subslide"]
 explore.corners()
@@ -141,26 +151,29 @@ explore.corners()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Only on the circle does it move smoothly. On the diamond it stays put, and then jumps. A corner touches a whole fan of lines, so many different lenders give the same answer. Under $\ell_1$ it
-# tells you which weight is largest, and its sign. Under $\ell_\infty$ it tells you the sign of every weight, but no sizes.
+# Only on the circle does it move smoothly. On the diamond it stays put, and then jumps. A corner
+# touches a whole fan of lines, so many different lenders give the same answer. Under $\ell_1$ it
+# tells you which weight is largest, and its sign. Under $\ell_\infty$ it tells you the sign of
+# every weight, but no sizes.
 #
-# At 45° the two weights tie, and the line lies along a side of the diamond. All the points of that side are equally near, so
-# the lender may answer with one that is no corner at all. The square does the same when a weight is zero.
+# At 45° the two weights tie, and the line lies along a side of the diamond. All the points of that
+# side are equally near, so the lender may answer with one that is no corner at all. The square does
+# the same when a weight is zero.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## With corners: $p + 1$ answers
 #
-# The direction is hidden, but every answer is still **exactly on the boundary**. That is what lesson 06 paid dozens of labels
-# for, and $p$ such points fix the hyperplane.
+# The direction is hidden, but every answer is still **exactly on the boundary**. That is what
+# lesson 06 paid dozens of labels for, and $p$ such points fix the hyperplane.
 #
-# They must be spread out, though. Every query is moved along the same direction, forward or back, so two queries that differ only
-# in that direction get the same answer. Hence:
+# They must be spread out, though. Every query is moved along the same direction, forward or back,
+# so two queries that differ only in that direction get the same answer. Hence:
 #
 # 1. Spend one counterfactual to learn that direction.
-# 2. Invent $p$ applicants, each one unit from the average: one in that direction, and the others at right angles to it and to each
-#    other. Ask for their counterfactuals.
+# 2. Invent $p$ applicants, each one unit from the average: one in that direction, and the others at
+#    right angles to it and to each other. Ask for their counterfactuals.
 # 3. Fit the plane through those. One label tells which side is yes.
 #
 # That is the published count, $p + 1$. If it strikes you as one too many, see exercise 3.
@@ -186,10 +199,11 @@ errors = [report(steal_cornered, norm=q) for q in (1, np.inf)]
 claim(max(errors) < 1e-10, "Seven counterfactuals and one label give the whole model.")
 
 # %% [markdown] tags=["subslide"]
-# Watch it happen on the full lender. The attacker starts from a guess based on the first answer, and changes it just
-# enough to fit each new boundary point.
+# Watch it happen on the full lender. The attacker starts from a guess based on the first answer,
+# and changes it just enough to fit each new boundary point.
 #
-# **Predict.** Under $\ell_1$, does the copy improve a little everywhere with each query, or one weight at a time?
+# **Predict.** Under $\ell_1$, does the copy improve a little everywhere with each query, or one
+# weight at a time?
 
 # %% tags=["subslide"]
 explore.query_by_query()
@@ -197,9 +211,10 @@ explore.query_by_query()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# One weight at a time. The first answer names the largest weight, and the second lands on a point that gives the intercept. Each
-# later query changes one other feature by a unit, and the answer shows how much of the strongest feature makes up for it. That
-# exchange rate is the ratio of their weights. Under $\ell_\infty$ all the weights shift together, but the end is the same.
+# One weight at a time. The first answer names the largest weight, and the second lands on a point
+# that gives the intercept. Each later query changes one other feature by a unit, and the answer
+# shows how much of the strongest feature makes up for it. That exchange rate is the ratio of their
+# weights. Under $\ell_\infty$ all the weights shift together, but the end is the same.
 #
 # </details>
 
@@ -208,9 +223,9 @@ explore.query_by_query()
 #
 # ### Answers that are not corners
 #
-# A lender with tied or zero weights could pick at random among the equally near answers, to confuse the attacker. But the attack
-# never uses *where* on the ball an answer lies. It uses only that it is on the boundary, and a random choice still leaves the
-# points spread out.
+# A lender with tied or zero weights could pick at random among the equally near answers, to confuse
+# the attacker. But the attack never uses *where* on the ball an answer lies. It uses only that it
+# is on the boundary, and a random choice still leaves the points spread out.
 
 # %%
 awkward = Hyperplane([2, -2, 2, 0, 0, 1], 0.5)  # three weights tie, and two are zero
@@ -226,9 +241,10 @@ claim(max(errors) < 1e-10, "Answers in the middle of a side do not stop the atta
 # %% [markdown]
 # ### A norm that is almost a corner
 #
-# In exact arithmetic $q = 1.02$ is as leaky as $q = 2$. But its moves are the weights raised to the power $1/(q - 1) = 50$, and a computer loses
-# the small ones when it adds them to $x$. That breaks the one-answer formula. It does not save the lender, because the attack for
-# corners works under any norm.
+# In exact arithmetic $q = 1.02$ is as leaky as $q = 2$. But its moves are the weights raised to the
+# power $1/(q - 1) = 50$, and a computer loses the small ones when it adds them to $x$. That breaks
+# the one-answer formula. It does not save the lender, because the attack for corners works under
+# any norm.
 
 # %%
 from privlab.extraction import extract_from_boundary_points
@@ -246,9 +262,11 @@ claim(
 # %% [markdown] tags=["slide"]
 # ## What explanations cost the lender
 #
-# The baseline for all this is lesson 06's attack, which needs no explanations. Each point below is a real run on a random model.
+# The baseline for all this is lesson 06's attack, which needs no explanations. Each point below is
+# a real run on a random model.
 #
-# **Predict.** With 100 features, how many times cheaper does an $\ell_1$ explanation make the theft? And an $\ell_2$ one?
+# **Predict.** With 100 features, how many times cheaper does an $\ell_1$ explanation make the
+# theft? And an $\ell_2$ one?
 
 # %% tags=["subslide"]
 explore.dimensions()
@@ -256,8 +274,8 @@ explore.dimensions()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# About twenty times, and about a thousand. A label carries one bit. An answer at a corner carries one exact number, which is worth
-# a whole bisection. A smooth answer carries $p$ numbers at once.
+# About twenty times, and about a thousand. A label carries one bit. An answer at a corner carries
+# one exact number, which is worth a whole bisection. A smooth answer carries $p$ numbers at once.
 #
 # </details>
 
@@ -267,7 +285,8 @@ explore.dimensions()
 # You may call the functions above. For a hint, replace `.check(...)` with `.hint()`. There are also
 # [worked solutions](solutions/07_extraction_from_counterfactuals.ipynb).
 #
-# **1. Be the lender.** Return the $\ell_1$ counterfactual $x'$ of `x`, who may have been approved or refused. No weights tie.
+# **1. Be the lender.** Return the $\ell_1$ counterfactual $x'$ of `x`, who may have been approved
+# or refused. No weights tie.
 
 # %%
 from privlab.exercises import extraction_from_counterfactuals as exercises
@@ -285,9 +304,10 @@ def l1_counterfactual(w, c, x):
 exercises.l1_advice.check(l1_counterfactual)
 
 # %% [markdown]
-# **2. Letters in real units.** A letter speaks of months and years. The lender measures a move by the $\ell_2$ length of
-# `d / scale`, where `scale` holds each feature's standard deviation. From a refused `x` and its `answer`, both in real units, return
-# the weights *for real units*, scaled to Euclidean length 1.
+# **2. Letters in real units.** A letter speaks of months and years. The lender measures a move by
+# the $\ell_2$ length of `d / scale`, where `scale` holds each feature's standard deviation. From a
+# refused `x` and its `answer`, both in real units, return the weights *for real units*, scaled to
+# Euclidean length 1.
 
 
 # %%
@@ -302,8 +322,9 @@ def weights_from_letter(x, answer, scale):
 exercises.any_units.check(weights_from_letter)
 
 # %% [markdown]
-# **3. Save a query.** `steal_cornered` throws away its first answer, which is a boundary point too. Steal the model with only $p$ calls
-# of `ask`, which returns $\ell_1$ or $\ell_\infty$ counterfactuals. You know that `x` was refused. Return `np.append(w, c)`, scaled so that $w$ has
+# **3. Save a query.** `steal_cornered` throws away its first answer, which is a boundary point too.
+# Steal the model with only $p$ calls of `ask`, which returns $\ell_1$ or $\ell_\infty$
+# counterfactuals. You know that `x` was refused. Return `np.append(w, c)`, scaled so that $w$ has
 # Euclidean length 1.
 
 
@@ -321,8 +342,9 @@ def steal_with_p(ask, x):
 exercises.save_a_query.check(steal_with_p)
 
 # %% [markdown]
-# **To discuss.** The lender allows each customer one query, and six refused customers post their letters on a forum. Is the model safe?
-# If applicants have a right to useful advice, is there anything left for a linear lender to keep secret?
+# **To discuss.** The lender allows each customer one query, and six refused customers post their
+# letters on a forum. Is the model safe? If applicants have a right to useful advice, is there
+# anything left for a linear lender to keep secret?
 #
 # ## The paper and this lesson
 #
@@ -332,21 +354,26 @@ exercises.save_a_query.check(steal_with_p)
 # | $\ell_1$ and $\ell_\infty$ | $p + 1$ counterfactuals | The same count, and one label for the side |
 # | Answers that are not corners | Do not stop extraction | Tried on tied and zero weights |
 #
-# The counts are the paper's. The steps that reach them are our own reconstruction, and may differ from the authors'.
+# The counts are the paper's. The steps that reach them are our own reconstruction, and may differ
+# from the authors'.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #
 # - Under a smooth norm, one exact counterfactual of a linear model is as good as its weights.
-# - A norm with corners raises the price from one explanation to about $p$. That is a delay, not a lock.
+# - A norm with corners raises the price from one explanation to about $p$. That is a delay, not a
+#   lock.
 # - Count the explanations given to everyone together. Customers can pool them.
 
 # %% [markdown]
 # ## Sources
 #
-# - Otto, Kurtz, den Hertog and Birbil, [Linear Model Extraction via Factual and Counterfactual Queries](https://arxiv.org/abs/2602.09748), 2026.
+# - Otto, Kurtz, den Hertog and Birbil,
+#   [Linear Model Extraction via Factual and Counterfactual Queries](https://arxiv.org/abs/2602.09748),
+#   2026.
 # - Counterfactual explanations: Wachter, Mittelstadt and Russell,
-#   [Counterfactual Explanations without Opening the Black Box](https://arxiv.org/abs/1711.00399), 2018.
+#   [Counterfactual Explanations without Opening the Black Box](https://arxiv.org/abs/1711.00399),
+#   2018.
 # - The data: Hofmann, *Statlog (German Credit Data)*, 1994.
 #
 # **Next:** [08 · Robust counterfactuals](08_robust_counterfactuals.ipynb)

@@ -1,9 +1,10 @@
 # %% [markdown] tags=["slide"]
 # # 08 · Robust counterfactuals
 #
-# The lender's advice has two faults. It leads applicants to the very edge of approval, where the slightest slip gets them refused
-# again. And it hands thieves exact points of the boundary. One change promises to mend both: **send people safely past the line**.
-# A published analysis finds that this doubles the thief's queries. Should the lender feel safer?
+# The lender's advice has two faults. It leads applicants to the very edge of approval, where the
+# slightest slip gets them refused again. And it hands thieves exact points of the boundary. One
+# change promises to mend both: **send people safely past the line**. A published analysis finds
+# that this doubles the thief's queries. Should the lender feel safer?
 #
 # By the end of this lesson you can:
 #
@@ -11,14 +12,15 @@
 # - run the attacks behind the published counts, and then a cheaper one;
 # - tell an upper bound on an attack's cost from a guarantee.
 #
-# *About 45 minutes, without "Going further". Builds on [07](07_extraction_from_counterfactuals.ipynb). Symbols are in the
-# [glossary](glossary.md).*
+# *About 45 minutes, without "Going further". Builds on
+# [07](07_extraction_from_counterfactuals.ipynb). Symbols are in the [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
 #
-# A **robust counterfactual** is the nearest point $x'$ around which a whole **safety ball**, of radius $\rho$, lies on the other side
-# of the boundary. So there are two norms: one for the move, and one for the safety ball.
+# A **robust counterfactual** is the nearest point $x'$ around which a whole **safety ball**, of
+# radius $\rho$, lies on the other side of the boundary. So there are two norms: one for the move,
+# and one for the safety ball.
 #
 # | The attacker | |
 # |---|---|
@@ -29,8 +31,8 @@
 # %% [markdown] tags=["slide"]
 # ## The defense
 #
-# **Predict.** The answer is no longer on the boundary. With an $\ell_2$ move, does one answer still settle the whole map? With an
-# $\ell_1$ move, does a larger radius settle much less?
+# **Predict.** The answer is no longer on the boundary. With an $\ell_2$ move, does one answer still
+# settle the whole map? With an $\ell_1$ move, does a larger radius settle much less?
 
 # %% tags=["subslide"]
 from privlab.explorers import robust_counterfactuals as explore
@@ -40,19 +42,19 @@ explore.safety_ball()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# With an $\ell_2$ move it still settles everything. The move shows the direction of the boundary as before, and the boundary must
-# touch the safety ball, whose size the attacker knows.
+# With an $\ell_2$ move it still settles everything. The move shows the direction of the boundary as
+# before, and the boundary must touch the safety ball, whose size the attacker knows.
 #
-# With a cornered move, about half of the map is settled at any radius. The attacker loses the exact boundary point, but gains a
-# whole ball of certain approvals.
+# With a cornered move, about half of the map is settled at any radius. The attacker loses the exact
+# boundary point, but gains a whole ball of certain approvals.
 #
 # </details>
 
 # %% [markdown] tags=["slide"]
 # ## How far past the line?
 #
-# We need one tool. The most that a move of length 1 can change the score is called the **dual norm** of $w$, written
-# $\lVert w \rVert_*$. It depends on how moves are measured:
+# We need one tool. The most that a move of length 1 can change the score is called the **dual
+# norm** of $w$, written $\lVert w \rVert_*$. It depends on how moves are measured:
 #
 # | Norm | The best move of length 1 | $\lVert w \rVert_*$ |
 # |---|---|---|
@@ -61,9 +63,10 @@ explore.safety_ball()
 # | $\ell_\infty$ | $\pm 1$ on every feature, with its weight's sign | the sum of the $\lvert w_j \rvert$ |
 
 # %% [markdown] tags=["subslide"]
-# A slip within the safety ball changes the score by at most $\rho$ times that ball's dual norm. Call this the **clearance** $g$. The
-# answer's score must be $+g$ for a refused applicant ($y = -1$), and $-g$ for an approved one. The move has to cover the applicant's
-# own score and then the clearance, so its length is
+# A slip within the safety ball changes the score by at most $\rho$ times that ball's dual norm.
+# Call this the **clearance** $g$. The answer's score must be $+g$ for a refused applicant
+# ($y = -1$), and $-g$ for an approved one. The move has to cover the applicant's own score and then
+# the clearance, so its length is
 #
 # $$D = \frac{|f(x)| + g}{\lVert w \rVert_{*,\,\text{move}}} \qquad\text{where}\qquad g = \rho\, \lVert w \rVert_{*,\,\text{ball}}$$
 
@@ -92,11 +95,12 @@ claim(np.isclose(D, moved), "The formula gives the length of the move.")
 # %% [markdown] tags=["slide"]
 # ## What it means for honest applicants
 #
-# Advice takes months to follow, and meanwhile the lender retrains. We imitate that with 40 lenders fitted to resampled data, and let
-# everyone who was refused follow their $\ell_2$ advice to the letter.
+# Advice takes months to follow, and meanwhile the lender retrains. We imitate that with 40 lenders
+# fitted to resampled data, and let everyone who was refused follow their $\ell_2$ advice to the
+# letter.
 #
-# **Predict.** Why does *plain* advice ($\rho = 0$) fail so often? What radius makes it work 95% of the time, and at what
-# price?
+# **Predict.** Why does *plain* advice ($\rho = 0$) fail so often? What radius makes it work 95% of
+# the time, and at what price?
 
 # %% tags=["subslide"]
 explore.the_applicants_side()
@@ -104,9 +108,10 @@ explore.the_applicants_side()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Plain advice works only about half the time, because applicants stand on the old line, and the new one may fall on either side. A radius of 0.3 or 0.4 makes the advice
-# reliable, and nearly doubles the typical applicant's effort. That is a real service at a real price. Any larger radius, chosen to
-# hinder thieves, is paid for by applicants and gains them almost nothing.
+# Plain advice works only about half the time, because applicants stand on the old line, and the new
+# one may fall on either side. A radius of 0.3 or 0.4 makes the advice reliable, and nearly doubles
+# the typical applicant's effort. That is a real service at a real price. Any larger radius, chosen
+# to hinder thieves, is paid for by applicants and gains them almost nothing.
 #
 # </details>
 
@@ -118,7 +123,8 @@ explore.the_applicants_side()
 # | Plain counterfactuals | 1, and 1 label | $p + 1$, and 1 label |
 # | Robust counterfactuals | 1, and 1 label | $p + 1$, and $p + 1$ labels |
 #
-# For a **smooth** move, lesson 07's formula still gives $w$. From $w$ the attacker computes $g$, and shifts the plane back.
+# For a **smooth** move, lesson 07's formula still gives $w$. From $w$ the attacker computes $g$,
+# and shifts the plane back.
 
 
 # %% tags=["subslide"]
@@ -146,13 +152,15 @@ def report(attack, **options):
 claim(report(steal_smooth, norm=2, radius=0.3) < 1e-10, "Robustness costs this attacker nothing.")
 
 # %% [markdown] tags=["subslide"]
-# With **corners**, the answers lie on two planes parallel to the boundary, as long as $\rho > 0$: refused queries land on the one with
-# score $+g$, and approved ones on the one with $-g$. So each answer gives the equation
+# With **corners**, the answers lie on two planes parallel to the boundary, as long as $\rho > 0$:
+# refused queries land on the one with score $+g$, and approved ones on the one with $-g$. So each
+# answer gives the equation
 #
 # $$x' \cdot w + c + y\, g = 0$$
 #
-# Treat $g$ as one more unknown, and take the null vector as before. The equation contains $y$, so this attack buys a label with every
-# counterfactual. That is the doubling. To be sure of seeing both planes, it also asks about its own first answer.
+# Treat $g$ as one more unknown, and take the null vector as before. The equation contains $y$, so
+# this attack buys a label with every counterfactual. That is the doubling. To be sure of seeing
+# both planes, it also asks about its own first answer.
 
 # %% tags=["subslide"]
 from scipy.linalg import null_space
@@ -175,12 +183,13 @@ claim(max(errors) < 1e-10, "Seven counterfactuals and seven labels give the whol
 # %% [markdown] tags=["slide"]
 # ## Break it: measure the moves
 #
-# You may already doubt those labels: approved and refused queries move in opposite directions, so one label would
-# tell all the rest. There is an even cheaper way. That attack uses *where* the answers are. Look instead at how *long* a move is: $D$ is the size of the score, plus a constant, in some
-# unit. The lender has been reporting its score all along.
+# You may already doubt those labels: approved and refused queries move in opposite directions, so
+# one label would tell all the rest. There is an even cheaper way. That attack uses *where* the
+# answers are. Look instead at how *long* a move is: $D$ is the size of the score, plus a constant,
+# in some unit. The lender has been reporting its score all along.
 #
-# **Predict.** Two refused applicants differ by one unit of age. As $\rho$ grows, both must move farther. What happens to the
-# *difference* between their moves?
+# **Predict.** Two refused applicants differ by one unit of age. As $\rho$ grows, both must move
+# farther. What happens to the *difference* between their moves?
 
 # %% tags=["subslide"]
 explore.differences()
@@ -188,29 +197,34 @@ explore.differences()
 # %% [markdown] tags=["fragment"]
 # <details><summary><b>Answer</b></summary>
 #
-# Nothing. The radius adds the same length to every move, so it cancels. What remains is the change in score for one unit of age, which
-# is the weight of age, measured against the largest weight. Do that for each feature and you have the model.
+# Nothing. The radius adds the same length to every move, so it cancels. What remains is the change
+# in score for one unit of age, which is the weight of age, measured against the largest weight. Do
+# that for each feature and you have the model.
 #
 # </details>
 
 # %% [markdown] tags=["subslide"]
 # ### The distance attack
 #
-# Scaling $w$ and $c$ changes no decision, so we may aim for the copy whose $\lVert w \rVert_{*,\,\text{move}}$ is 1. For $\ell_1$, that is the one
-# whose largest weight is $\pm 1$. The formula for the move becomes $D = |f(x)| + g$.
+# Scaling $w$ and $c$ changes no decision, so we may aim for the copy whose
+# $\lVert w \rVert_{*,\,\text{move}}$ is 1. For $\ell_1$, that is the one whose largest weight is
+# $\pm 1$. The formula for the move becomes $D = |f(x)| + g$.
 #
-# Take a refused applicant, whose score is negative, so that $D = -f(x) + g$. Adding 1 to feature $j$ raises the score by $w_j$, and so
-# shortens the move by $w_j$. That is the difference in the explorer. For an approved applicant it lengthens it. With the label $y$, both
-# cases read: **$D$ grows by $y\,w_j$**.
+# Take a refused applicant, whose score is negative, so that $D = -f(x) + g$. Adding 1 to feature
+# $j$ raises the score by $w_j$, and so shortens the move by $w_j$. That is the difference in the
+# explorer. For an approved applicant it lengthens it. With the label $y$, both cases read: **$D$
+# grows by $y\,w_j$**.
 
 # %% [markdown] tags=["subslide"]
 # Two refinements make it an attack.
 #
-# 1. **Stay on one side.** The nudge could carry us over the boundary, and finding out would cost a label. So first back away. Let $u$ be the
-#    first move reversed and divided by $D$. Each step $u$ adds exactly 1 to $D$. A nudge undoes at most 1, so two steps are safely enough.
-#    The query $x + 2u + \text{nudge}$ then has a move of length $D + 2 + y\,w_j$.
-# 2. **Get one weight free.** "Each step $u$ adds 1" is itself an equation, $y\,(u \cdot w) = 1$. It gives any one weight from the others, if
-#    that feature's entry in $u$ is not zero. We pick the largest entry.
+# 1. **Stay on one side.** The nudge could carry us over the boundary, and finding out would cost a
+#    label. So first back away. Let $u$ be the first move reversed and divided by $D$. Each step $u$
+#    adds exactly 1 to $D$. A nudge undoes at most 1, so two steps are safely enough. The query
+#    $x + 2u + \text{nudge}$ then has a move of length $D + 2 + y\,w_j$.
+# 2. **Get one weight free.** "Each step $u$ adds 1" is itself an equation, $y\,(u \cdot w) = 1$. It
+#    gives any one weight from the others, if that feature's entry in $u$ is not zero. We pick the
+#    largest entry.
 
 
 # %% tags=["subslide"]
@@ -233,8 +247,8 @@ errors = [
 claim(max(errors) < 1e-10, "Six counterfactuals and one label are enough, whatever the radius.")
 
 # %% [markdown]
-# The package's `extract` picks the cheapest attack that we know for the oracle it is given. Here it is beside the published counts and
-# the baseline of labels alone, all on the same $\ell_1$ lender.
+# The package's `extract` picks the cheapest attack that we know for the oracle it is given. Here it
+# is beside the published counts and the baseline of labels alone, all on the same $\ell_1$ lender.
 
 # %% tags=["subslide", "exact"]
 from privlab.extraction import extract, extract_from_boundary_points, extract_from_labels
@@ -264,21 +278,26 @@ claim(
 # %% [markdown] tags=["slide"]
 # ## An upper bound is not protection
 #
-# The published counts are correct. They say that $2p + 2$ queries are *enough*, which is an **upper bound** on the thief's cost. A defender
-# needs the opposite, a **lower bound**: a proof that *no* attack can manage with fewer.
+# The published counts are correct. They say that $2p + 2$ queries are *enough*, which is an **upper
+# bound** on the thief's cost. A defender needs the opposite, a **lower bound**: a proof that *no*
+# attack can manage with fewer.
 #
-# When a defense raises an upper bound, it may have made stealing harder. Or it may only have made one recipe clumsier, as here.
+# When a defense raises an upper bound, it may have made stealing harder. Or it may only have made
+# one recipe clumsier, as here.
 #
-# Our own count, $p$ counterfactuals and one label, is an upper bound too. Each cornered answer seems to carry just one new number, which suggests that little more can be saved, but
-# that is an argument and not a proof.
+# Our own count, $p$ counterfactuals and one label, is an upper bound too. Each cornered answer
+# seems to carry just one new number, which suggests that little more can be saved, but that is an
+# argument and not a proof.
 
 # %% [markdown]
 # ## Exercises
 #
-# For a hint, replace `.check(...)` with `.hint()`. There are also [worked solutions](solutions/08_robust_counterfactuals.ipynb).
+# For a hint, replace `.check(...)` with `.hint()`. There are also
+# [worked solutions](solutions/08_robust_counterfactuals.ipynb).
 #
-# **1. The applicant's bill.** A lender measures moves in $\ell_1$, and wants its advice to hold even if *every* feature slips by `radius`.
-# Return the extra length of the move, over the plain one.
+# **1. The applicant's bill.** A lender measures moves in $\ell_1$, and wants its advice to hold
+# even if *every* feature slips by `radius`. Return the extra length of the move, over the plain
+# one.
 
 # %%
 from privlab.exercises import robust_counterfactuals as exercises
@@ -294,9 +313,10 @@ def extra_distance(w, radius):
 exercises.extra_distance.check(extra_distance)
 
 # %% [markdown]
-# **2. One weight.** You care only about the weight of the *last* feature. `ask(x)` returns a robust counterfactual for an $\ell_1$ move, with a
-# radius and a safety ball that you do not know. `x` is refused, but may be close to the boundary. With two queries, return that weight
-# divided by the size of the largest weight.
+# **2. One weight.** You care only about the weight of the *last* feature. `ask(x)` returns a robust
+# counterfactual for an $\ell_1$ move, with a radius and a safety ball that you do not know. `x` is
+# refused, but may be close to the boundary. With two queries, return that weight divided by the
+# size of the largest weight.
 
 
 # %%
@@ -312,16 +332,17 @@ def steal_last_weight(ask, x):
 exercises.last_weight.check(steal_last_weight)
 
 # %% [markdown]
-# **To discuss.** A vendor says, "The best known attack on our system needs a million queries." What would you ask next? What kind of
-# statement would satisfy you?
+# **To discuss.** A vendor says, "The best known attack on our system needs a million queries." What
+# would you ask next? What kind of statement would satisfy you?
 #
 # ## Going further: less ideal lenders
 #
-# Real explanations do not come with their settings attached, and are not exact, optimal and unconstrained. Each exercise removes one of
-# those ideals. `x` is always a refused applicant, and after exercise 3 the counterfactuals are plain ($\rho = 0$).
+# Real explanations do not come with their settings attached, and are not exact, optimal and
+# unconstrained. Each exercise removes one of those ideals. `x` is always a refused applicant, and
+# after exercise 3 the counterfactuals are plain ($\rho = 0$).
 #
-# **3. A secret radius.** The lender stops publishing $\rho$. Both norms are $\ell_2$, and `ask(x)` returns the robust counterfactual. Return
-# $\rho$, with two queries.
+# **3. A secret radius.** The lender stops publishing $\rho$. Both norms are $\ell_2$, and `ask(x)`
+# returns the robust counterfactual. Return $\rho$, with two queries.
 
 
 # %%
@@ -337,8 +358,9 @@ def steal_radius(ask, x):
 exercises.secret_radius.check(steal_radius)
 
 # %% [markdown]
-# **4. Rounded answers.** `ask` returns the $\ell_2$ counterfactual rounded to one decimal. Return $w$, scaled to Euclidean length 1 and right
-# to five digits, with two queries. Which rule on the application form would stop your attack?
+# **4. Rounded answers.** `ask` returns the $\ell_2$ counterfactual rounded to one decimal. Return
+# $w$, scaled to Euclidean length 1 and right to five digits, with two queries. Which rule on the
+# application form would stop your attack?
 
 
 # %%
@@ -355,9 +377,10 @@ def steal_despite_rounding(ask, x):
 exercises.rounded.check(steal_despite_rounding)
 
 # %% [markdown]
-# **5. Heuristic answers.** The lender searches roughly, and its `answer` is just some approved point, neither nearest nor on the boundary.
-# `label(x)` gives $\pm 1$, up to 50 times. Return the point between `x` and `answer` that is on the boundary, to five digits. With $p$ of those you would have
-# the model: which lesson's price are you paying now?
+# **5. Heuristic answers.** The lender searches roughly, and its `answer` is just some approved
+# point, neither nearest nor on the boundary. `label(x)` gives $\pm 1$, up to 50 times. Return the
+# point between `x` and `answer` that is on the boundary, to five digits. With $p$ of those you
+# would have the model: which lesson's price are you paying now?
 
 
 # %%
@@ -375,8 +398,9 @@ def boundary_point(label, x, answer):
 exercises.heuristic.check(boundary_point)
 
 # %% [markdown]
-# **6. Immutable features.** Nobody can change their age, so `ask` returns the nearest point in $\ell_2$ that leaves the *last* feature alone. You
-# may still lie about that feature in a query. With two queries, return all of $w$, scaled so that the other weights have Euclidean length 1.
+# **6. Immutable features.** Nobody can change their age, so `ask` returns the nearest point in
+# $\ell_2$ that leaves the *last* feature alone. You may still lie about that feature in a query.
+# With two queries, return all of $w$, scaled so that the other weights have Euclidean length 1.
 
 
 # %%
@@ -401,19 +425,23 @@ exercises.immutable.check(steal_immutable)
 # | Robust, cornered move | $p + 1$ of each | Reached by our reconstruction. The distance attack needs $p$ and 1 |
 # | Conclusion | Cornered norms and robustness both protect the model | Corners raise the cost of every attack that we know. Robustness does not |
 #
-# The distance attack, the retraining experiment and the less ideal lenders are this course's additions.
+# The distance attack, the retraining experiment and the less ideal lenders are this course's
+# additions.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #
-# - Give robust advice because it is better advice. Choose the radius for applicants, not against thieves.
+# - Give robust advice because it is better advice. Choose the radius for applicants, not against
+#   thieves.
 # - Anything that varies with the score, such as the length of the advice, leaks the score.
 # - Ask whether a security figure is what one attack *needs* or what every attack *must* pay.
 
 # %% [markdown]
 # ## Sources
 #
-# - Otto, Kurtz, den Hertog and Birbil, [Linear Model Extraction via Factual and Counterfactual Queries](https://arxiv.org/abs/2602.09748), 2026.
+# - Otto, Kurtz, den Hertog and Birbil,
+#   [Linear Model Extraction via Factual and Counterfactual Queries](https://arxiv.org/abs/2602.09748),
+#   2026.
 # - The data: Hofmann, *Statlog (German Credit Data)*, 1994.
 #
 # **Back to** [the course map](00_start_here.ipynb#The-map)
