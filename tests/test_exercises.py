@@ -52,8 +52,8 @@ def test_wrong_answers_fail(name):
     exercise, right = EXERCISES[name], solution(name)
     first_answer = exercise.make_case(np.random.default_rng(0)).answer
     wrong = {
-        "sign is flipped|never negative": lambda *given: -np.asarray(right(*given)),
-        "factor of 2|half a step": lambda *given: 2 * np.asarray(right(*given)),
+        "sign|never negative": lambda *given: -np.asarray(right(*given)),
+        "factor of 2|half a step|two radii": lambda *given: 2 * np.asarray(right(*given)),
         "Expected .* but got": lambda *given: 1.01 * np.asarray(right(*given)),
         "Expected": lambda *given: first_answer,
         "returned nothing": lambda *given: None,

@@ -16,9 +16,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
+from privlab._logistic import TAKES_ALPHA, tight_logistic
 from privlab.stealing import FarFromOptimumWarning, steal_hyperparameters
 
-pytestmark = pytest.mark.filterwarnings("error::privlab.stealing.FarFromOptimumWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "error::privlab.stealing.FarFromOptimumWarning",
+    # Users still hold logistic models made with C or liblinear.
+    "ignore:.*was deprecated in version 1.10:FutureWarning",
+)
 
 TIGHT = {"tol": 1e-12, "max_iter": 1_000_000, "random_state": 0}
 DUAL = TIGHT | {"tol": 1e-9}
@@ -180,6 +185,16 @@ def test_zero_weights_give_only_a_bound(template, data, decimals, request):
     theft = steal_hyperparameters(model, X, y, decimals=decimals)
     assert np.isnan(list(theft.params.values())).all()
     assert_contains(theft, secrets)
+
+
+@pytest.mark.filterwarnings("error::FutureWarning")
+@pytest.mark.parametrize("l1_ratio", [0, 1])
+def test_logistic_regression_in_this_versions_own_terms(l1_ratio, two_irises):
+    model = tight_logistic(0.7, l1_ratio).fit(*two_irises)
+    setattr(model, "alpha" if TAKES_ALPHA else "C", "hidden")
+    assert steal_hyperparameters(model, *two_irises).params == pytest.approx({"C": 0.7}, rel=1e-4)
+    round_in_place(model, 2)
+    assert_contains(steal_hyperparameters(model, *two_irises, decimals=2), {"C": 0.7})
 
 
 def test_the_bound_for_zero_weights_is_sharp(diabetes):

@@ -250,9 +250,9 @@ explore.identifiable()
 # ## On scikit-learn's own models
 #
 # scikit-learn's classifiers put their knob `C` on the loss instead of the penalty, so a large `C`
-# means a weak penalty. For L2, $C = 1/(2\lambda)$. For L1, $C = 1/\lambda$. The package's attack
-# converts for you, handles several classes and class weights, and gives a range when that is all
-# there is.
+# means a weak penalty. For L2, $C = 1/(2\lambda)$. For L1, $C = 1/\lambda$. (From version 1.10,
+# `LogisticRegression` prefers `alpha`, which is $1/C$.) The package's attack converts for you,
+# handles several classes and class weights, and gives a range when that is all there is.
 #
 # One trap: by default `SVC` stops with its margin records up to about 0.001 from the kink. Our
 # `band` must be wider than that, or it mistakes them for records whose push is known. Too wide a

@@ -3,15 +3,15 @@
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
+from privlab._logistic import tight_logistic
 from privlab.exercises._checker import Case, Exercise
 from privlab.exercises._problems import classification, strength
 
 
 def _logistic_c(rng: np.random.Generator) -> Case:
     (X, labels), C = classification(rng), strength(rng)
-    model = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(X, labels)
+    model = tight_logistic(C).fit(X, labels)
     w, c = model.coef_[0], model.intercept_[0]
     unconverted = X.T @ (-labels * expit(-labels * (X @ w + c)))
     slips = {

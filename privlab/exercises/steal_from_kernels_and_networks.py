@@ -2,9 +2,9 @@
 
 import numpy as np
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
+from privlab._logistic import tight_logistic
 from privlab.exercises._checker import Case, Exercise
 from privlab.exercises._problems import classification, regression, strength
 
@@ -31,8 +31,7 @@ def _two_hidden_layers(rng: np.random.Generator) -> Case:
     weights = [rng.normal(0, 0.6, (4, 5)), rng.normal(0, 0.6, (5, 3))]
     biases = [rng.normal(0, 0.3, 5), rng.normal(0, 0.3, 3)]
     hidden = np.tanh(np.tanh(X @ weights[0] + biases[0]) @ weights[1] + biases[1])
-    top = LogisticRegression(C=1 / (2 * lam), solver="newton-cholesky", tol=1e-12)
-    top.fit(hidden, labels)
+    top = tight_logistic(1 / (2 * lam)).fit(hidden, labels)
     arguments = X, 2.0 * labels - 1, weights, biases, top.coef_[0], top.intercept_[0]
     return Case(arguments, lam, {"The loss is summed, not averaged.": lam / len(X)})
 

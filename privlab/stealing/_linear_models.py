@@ -10,6 +10,7 @@ from sklearn.linear_model import Lasso, LogisticRegression, Ridge
 from sklearn.utils.class_weight import compute_class_weight
 
 from privlab._inputs import label_array
+from privlab._logistic import strength_setting
 from privlab.stealing._arrays import read_arrays
 from privlab.stealing._attack import attack
 from privlab.stealing._theft import Theft
@@ -52,7 +53,8 @@ def steal_linear_classifier(model: Any, X: np.ndarray, y: ArrayLike, half_step: 
 
     # liblinear treats the intercept as the weight of a constant feature, and penalizes it.
     folded = model.fit_intercept and (not logistic or model.solver == "liblinear")
-    scaling = model.intercept_scaling
+    scaling = getattr(model, "intercept_scaling", 1)
+    scaling = 1 if scaling == "deprecated" else scaling
     if folded:
         constant = np.full(len(X), scaling)
         objective = replace(objective, X=np.column_stack([X, constant]), free_intercept=False)
@@ -61,7 +63,8 @@ def steal_linear_classifier(model: Any, X: np.ndarray, y: ArrayLike, half_step: 
         return (np.vstack([w, c / scaling]), np.zeros_like(c)) if folded else (w, c)
 
     def refit(lam: float) -> tuple[np.ndarray, np.ndarray]:
-        twin = untrained_twin(model, C=INVERSE_C.setting(lam, penalty)).fit(X, labels)
+        C = INVERSE_C.setting(lam, penalty)
+        twin = untrained_twin(model, **strength_setting(C) if logistic else {"C": C}).fit(X, labels)
         return fold(twin.coef_.T, np.broadcast_to(twin.intercept_, c.shape))
 
     if folded and scaling < 1:  # folding magnifies the intercept's rounding error
@@ -72,7 +75,7 @@ def steal_linear_classifier(model: Any, X: np.ndarray, y: ArrayLike, half_step: 
 
 def untrained_twin(model: Any, **strength: float) -> Any:
     """The same algorithm with a strength of the attacker's choice. `clone` would read the old."""
-    names = inspect.signature(type(model)).parameters.keys() - strength.keys()
+    names = inspect.signature(type(model)).parameters.keys() - {"alpha", "C"}
     return type(model)(**{name: getattr(model, name) for name in names}, **strength)
 
 

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigh
 from sklearn.base import BaseEstimator
-from sklearn.linear_model import ElasticNet, LogisticRegression, Ridge
+from sklearn.linear_model import ElasticNet, Ridge
 from sklearn.svm import SVC, LinearSVC
 
 from privlab._inputs import finite_array, label_array, require_choice, require_same_rows
+from privlab._logistic import tight_logistic
 from privlab.stealing._objective import LOSSES, PENALTIES
 
 # liblinear penalizes the intercept divided by this, which leaves it all but free.
@@ -76,11 +77,8 @@ def _estimator(loss: str, l1: float, l2: float, n: int, intercept: bool) -> Base
         return Ridge(l2, fit_intercept=intercept)
     if loss == "squared":
         return ElasticNet(total / (2 * n), l1_ratio=l1 / total, precompute=True, **tight)
-    if loss == "logistic" and not l2:
-        return LogisticRegression(C=1 / total, l1_ratio=1, solver="liblinear", **liblinear)
     if loss == "logistic":
-        solver = "saga" if l1 else "newton-cholesky"
-        return LogisticRegression(C=1 / total, l1_ratio=l1 / total, solver=solver, **tight)
+        return tight_logistic(1 / total, l1 / total, intercept)
     if loss == "hinge" and intercept:
         return SVC(C=1 / total, kernel="linear", tol=1e-8)
     if l1 and l2:
