@@ -10,7 +10,7 @@ from privlab.extraction import LinearOracle
 
 def _l1_advice(rng: np.random.Generator) -> Case:
     w, c = random_lender(rng)
-    x = applicant(rng, w, c, rng.choice([-1, 1]))
+    x = applicant(rng, w, c, int(rng.choice([-1, 1])))
     score = x @ w + c
     up, down = linprog(np.ones(8), A_eq=[np.append(w, -w)], b_eq=[-score]).x.reshape(2, -1)
     slips = {
@@ -36,7 +36,7 @@ def _any_units(rng: np.random.Generator) -> Case:
 
 def _save_a_query(rng: np.random.Generator) -> Case:
     w, c = random_lender(rng)
-    oracle = LinearOracle(w, -c, norm=rng.choice([1, np.inf]))
+    oracle = LinearOracle(w, -c, norm=float(rng.choice([1.0, np.inf])))
     slips = {
         "Refused applicants must have a negative score: flip the sign.": -np.append(w, c),
         "Scale it so that w alone has length 1.": np.append(w, c) / np.hypot(1, c),

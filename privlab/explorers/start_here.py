@@ -38,7 +38,7 @@ def first_attack() -> Explorer:
         "attack": line(ATTACKER),
         "always guess 1": line(BASELINE, ":"),
     }
-    secrets, fine = np.geomspace(0.1, 1000, 25), np.geomspace(0.1, 1000, 201)
+    secrets, fine = np.geomspace(0.1, 1000, 25).tolist(), np.geomspace(0.1, 1000, 201)
     right.plot(fine, [100 * relative_error(1, each) for each in fine], **looks["always guess 1"])
     legend(figure, looks)
     victims, holdings = (
