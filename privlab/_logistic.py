@@ -18,7 +18,7 @@ def tight_logistic(C: float, l1_ratio: float = 0, intercept: bool = True) -> Log
     if l1_ratio and TAKES_ALPHA:
         solver = {"solver": "newton-cd-gram", "tol": 1e-10, "max_iter": 10_000}
     elif l1_ratio == 1:  # liblinear penalizes the intercept divided by its scaling
-        solver = {"solver": "liblinear", "tol": 1e-10, "max_iter": 10_000, "intercept_scaling": 1e4}
+        solver = {"solver": "liblinear", "tol": 1e-9, "max_iter": 10_000, "intercept_scaling": 1e3}
     elif l1_ratio:
         solver["solver"] = "saga"
     return LogisticRegression(

@@ -43,7 +43,7 @@ def known_labels(
     margin = _MARGIN * np.mean([answer.label_row for answer in answers], axis=0)
     points = np.column_stack([X, -np.ones(len(X))])
     if X.shape[1] == 2:
-        lines = extreme_lines(answers, *rules, radius)
+        lines = np.unique(extreme_lines(answers, *rules, radius).round(13), axis=0)
         scores, needed = lines @ points.T, (lines @ margin - _SOLVED)[:, None]
         yes, no = (scores >= needed).all(axis=0), (scores <= -needed).all(axis=0)
     else:
