@@ -9,7 +9,8 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
-from privlab.datasets._bundled import _FOLDER, load
+from privlab.datasets import load
+from privlab.datasets._bundled import _FOLDER
 
 if __name__ == "__main__":
     public = load("fashion_mnist").X[8000:]

@@ -1,8 +1,6 @@
 """Read the data sets that ship with privlab or with scikit-learn."""
 
-import difflib
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -10,40 +8,10 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets as sklearn_data
 
+from privlab.datasets._dataset import Dataset, numbered
+
 _FOLDER = Path(__file__).parent / "data"
-_COMPONENTS = tuple(f"component_{j}" for j in range(50))
-
-
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    """Records `X` and targets `y`. `X` is a table where it holds categories, else an array."""
-
-    X: np.ndarray | pd.DataFrame = field(repr=False)
-    y: np.ndarray = field(repr=False)
-    feature_names: tuple[str, ...] = field(repr=False)
-    description: str
-    class_names: tuple[str, ...] = ()
-
-
-def load(name: str, *, standardize: bool = False) -> Dataset:
-    """Load a data set by name.
-
-    The names are adult, adult_scaled, breast_cancer, diabetes, digits, fashion10, fashion100,
-    fashion_mnist, german_credit and iris. With `standardize`, each feature of a numeric set has
-    mean 0 and standard deviation 1.
-    """
-    if name not in _READERS:
-        nearest = difflib.get_close_matches(str(name), _READERS, n=1)
-        guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
-        raise ValueError(f"name must be one of {', '.join(_READERS)}, not {name!r}.{guess}")
-    data = _READERS[name]()
-    if not standardize:
-        return data
-    if isinstance(data.X, pd.DataFrame):
-        raise ValueError(f"standardize=True needs numeric features, and {name} has categories")
-    spread = data.X.std(axis=0)
-    X = (data.X - data.X.mean(axis=0)) / np.where(spread > 0, spread, 1)
-    return Dataset(X, data.y, data.feature_names, data.description, data.class_names)
+_COMPONENTS = numbered("component", 50)
 
 
 def _from_sklearn(reader: Callable, description: str) -> Dataset:
@@ -143,7 +111,7 @@ def _adult_scaled() -> Dataset:
     return Dataset(X, adult.y, tuple(table.columns), description, adult.class_names)
 
 
-_READERS: dict[str, Callable[[], Dataset]] = {
+READERS: dict[str, Callable[[], Dataset]] = {
     "adult": _adult,
     "adult_scaled": _adult_scaled,
     "breast_cancer": partial(
