@@ -1,8 +1,9 @@
 """`privlab audit`: a thin command over `privlab.report`."""
 
 import argparse
-import sys
 from pathlib import Path
+
+from privlab._terminal import exit_code, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,15 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        _audit(arguments)
-    except (OSError, ValueError) as error:
-        _say(f"privlab: {error}", to_stderr=True)
-        return 1
-    except KeyboardInterrupt:
-        _say("privlab: interrupted", to_stderr=True)
-        return 130
-    return 0
+    return exit_code(lambda: _audit(arguments))
 
 
 def _audit(arguments: argparse.Namespace) -> None:
@@ -63,10 +56,4 @@ def _audit(arguments: argparse.Namespace) -> None:
         random_state=arguments.seed,
     )
     report.save(out)
-    _say("\n".join([*report.data.notes, "", repr(report), "", f"Wrote {out}"]).lstrip())
-
-
-def _say(text: str, to_stderr: bool = False) -> None:
-    stream = sys.stderr if to_stderr else sys.stdout
-    encoding = stream.encoding or "utf-8"  # a Windows pipe has no ε
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    say("\n".join([*report.data.notes, "", repr(report), "", f"Wrote {out}"]).lstrip())

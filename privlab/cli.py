@@ -7,16 +7,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from privlab import _audit_command
+from privlab import _audit_command, _reproduce_command
 from privlab._workspace import course_folder, update_workspace
 
 FIRST_LESSON = "00_start_here.ipynb"
+_COMMANDS = {"audit": _audit_command.run, "reproduce": _reproduce_command.run}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if words[:1] == ["audit"]:
-        return _audit_command.run(_parser().parse_args(words))
+    if words and words[0] in _COMMANDS:
+        return _COMMANDS[words[0]](_parser().parse_args(words))
     # Split by hand, or the 9999 of "--port 9999" would be taken for the folder.
     options_start = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
     ours, options = words[:options_start], words[options_start:]
@@ -54,6 +55,13 @@ def _parser() -> argparse.ArgumentParser:
             "audit",
             help="attack a model trained on your table, and write a report",
             description="Train a model on a table, attack it, and write a report. Nothing is sent.",
+        )
+    )
+    _reproduce_command.add_arguments(
+        commands.add_parser(
+            "reproduce",
+            help="run a paper's experiment at its own scale",
+            description="Run a paper's experiment, and write a table and figures. It can resume.",
         )
     )
     return parser

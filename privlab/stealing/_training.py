@@ -65,11 +65,11 @@ def _train_linear(
     l2 = 0.0 if penalty == "l1" else strengths[-1]
     if loss == "squared_hinge" and intercept and not l1:
         return _train_squared_hinge(X, y, l2)
-    model = _estimator(loss, l1, l2, len(X), intercept).fit(X, y)
+    model = tight_estimator(loss, l1, l2, len(X), intercept).fit(X, y)
     return np.ravel(model.coef_), float(np.ravel(model.intercept_)[0])
 
 
-def _estimator(loss: str, l1: float, l2: float, n: int, intercept: bool) -> BaseEstimator:
+def tight_estimator(loss: str, l1: float, l2: float, n: int, intercept: bool) -> BaseEstimator:
     total = l1 + 2 * l2
     tight = {"fit_intercept": intercept, "tol": 1e-12, "max_iter": 1_000_000, "random_state": 0}
     liblinear = tight | {"tol": 1e-8, "max_iter": 10_000, "intercept_scaling": _INTERCEPT_SCALING}

@@ -1,0 +1,1 @@
+"""Each published claim, and the rule that judges it from a result table."""

@@ -1,0 +1,66 @@
+"""Yu, Kamath, Kulkarni, Liu, Yin and Zhang, on individual privacy accounting for DP-SGD."""
+
+import pandas as pd
+
+from privlab.reproduce._claims.claim import Finding, by, claim, listed, untested
+from privlab.reproduce._tidy import select
+
+
+def _by_clip(table: pd.DataFrame, measure: str) -> dict[str, pd.Series]:
+    return by(select(table, measure), "clip", "clip {:g}:")
+
+
+@claim(
+    [18],
+    "Most records have a smaller ε than the worst case",
+    "About 65% are below the top bin",
+    "over half are below 90% of it, at each clip",
+)
+def _most_are_safer(table: pd.DataFrame) -> Finding:
+    shares = _by_clip(table, "share_below_90_percent")
+    return listed(shares, ".0%"), [each.median() > 0.5 for each in shares.values()]
+
+
+@claim([18], "A record's ε follows its training loss", "A trend", "rank correlation above 0.5")
+def _follows_loss(table: pd.DataFrame) -> Finding:
+    ranks = _by_clip(table, "loss_spearman")
+    return listed(ranks, ".2f"), [each.median() > 0.5 for each in ranks.values()]
+
+
+@claim(
+    [18],
+    "The least accurate class has a higher mean ε than the most accurate",
+    "By 44.2% (32% in the first version, which ranks by loss)",
+    "by at least half of that, at each clip",
+)
+def _class_gap(table: pd.DataFrame) -> Finding:
+    gaps = _by_clip(table, "class_gap")
+    return listed(gaps, ".0%"), [each.median() > 0.221 for each in gaps.values()]
+
+
+@claim(
+    [18],
+    "Membership attacks differ between classes as their ε's do",
+    "A trend",
+    "correlation above 0.5, with and without privacy",
+)
+def _attacks_agree(table: pd.DataFrame) -> Finding:
+    epsilons = select(table, "mean_epsilon", clip=8).groupby("label")["value"].mean()
+    rows, found = select(table, "lira_auc"), {}
+    for model, own in rows.groupby("model"):
+        aucs = own.pivot(index="label", columns="run", values="value")
+        found[model] = aucs.corrwith(epsilons)
+    ours = (
+        f"Correlation of LiRA's AUC with the mean ε at clip 8: {listed(found, '.2f')}. "
+        f"The AUCs: {listed(by(rows, 'model'), '.2f')}"
+    )
+    return ours, [each.median() > 0.5 for each in found.values()]
+
+
+@claim([], "One refresh an epoch estimates ε well", "Correlation 1.000", "above 0.99")
+def _estimate(table: pd.DataFrame) -> Finding:
+    found = _by_clip(table, "estimate_pearson")
+    return f"{listed(found, '.3f')} (one run each)", [each.min() > 0.99 for each in found.values()]
+
+
+_resnet = untested([], "These figures for a ResNet-20 on the photos", "As above", "It needs a GPU")

@@ -1,0 +1,22 @@
+"""The result tables that ship with the course."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from privlab._inputs import require_choice
+
+FOLDER = Path(__file__).parent / "results"
+NAMES = ("stealing", "extraction", "dp-tradeoff", "per-example", "leave-one-out")
+
+
+def stored(name: str) -> pd.DataFrame:
+    """The table that `privlab reproduce NAME` wrote for this course, with its timings."""
+    require_choice(name, "name", NAMES)
+    return read_results(FOLDER / f"{name}.csv")
+
+
+def read_results(path: Path) -> pd.DataFrame:
+    timings = path.with_stem(f"{path.stem}-timings")
+    paths = [path, timings] if timings.exists() else [path]
+    return pd.concat([pd.read_csv(each, low_memory=False) for each in paths], ignore_index=True)

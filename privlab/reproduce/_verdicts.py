@@ -1,0 +1,65 @@
+"""The published claims beside the stored results, as Markdown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from privlab._inputs import require_whole_number
+from privlab.reproduce._claims import extraction, leave_one_out, per_example, stealing, tradeoff
+from privlab.reproduce._claims.claim import Claim, claims_in
+from privlab.reproduce._stored import stored
+
+PAPERS = {
+    "stealing": stealing,
+    "extraction": extraction,
+    "dp-tradeoff": tradeoff,
+    "per-example": per_example,
+    "leave-one-out": leave_one_out,
+}
+# What a reader of any one verdict must know about the run behind it.
+SETTINGS = {
+    "stealing": "Diabetes, GeoOrig, UJIndoorLoc, Iris, Madelon and Bank, with λ from 0.01 to 100. "
+    "Errors are relative",
+    "extraction": "random linear models with up to 100 features, and every pair of five norms",
+    "dp-tradeoff": "CIFAR-100, with 10,000 members, 100 epochs and five runs",
+    "per-example": "20,000 photos of CIFAR-10, as 50 components, and one hidden layer",
+    "leave-one-out": "two classes of CIFAR-10, as 50 components, with 2,000 records for kernels "
+    "and 400 for networks",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdicts:
+    """A table that a notebook shows as such."""
+
+    markdown: str
+
+    def __repr__(self) -> str:
+        return self.markdown
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown
+
+
+def at_paper_scale(lesson: int) -> Verdicts:
+    """The published claims that this lesson is about, beside the course's stored results."""
+    require_whole_number(lesson, "lesson")
+    for name, paper in PAPERS.items():
+        if claims := [claim for claim in claims_in(paper) if lesson in claim.lessons]:
+            return Verdicts(
+                f"{verdict_table(claims, stored(name))}\n\n"
+                f"*Stored results of `privlab reproduce {name}`, not run here: {SETTINGS[name]}. "
+                "A figure is the median, with the lowest and highest in brackets.*"
+            )
+    covered = sorted({n for paper in PAPERS.values() for c in claims_in(paper) for n in c.lessons})
+    raise ValueError(f"lesson must be one of {', '.join(map(str, covered))}, not {lesson}")
+
+
+def verdict_table(claims: Iterable[Claim], table: pd.DataFrame) -> str:
+    lines = ["| Claim | Published | Ours | Verdict |", "|:--|:--|:--|:--|"]
+    for claim in claims:
+        ours, verdict = claim.finding(table)
+        rule = f"<br>Test: {claim.rule}" if claim.rule else ""
+        lines.append(f"| {claim.says} | {claim.published} | {ours} | **{verdict}**{rule} |")
+    return "\n".join(lines)

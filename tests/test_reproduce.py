@@ -1,0 +1,148 @@
+"""`privlab reproduce`, at its quick size."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from privlab.cli import main
+from privlab.datasets import Dataset
+from privlab.reproduce import _tradeoff
+from privlab.reproduce._runner import Runner, grid
+from privlab.reproduce._stored import NAMES, read_results
+from privlab.reproduce._tidy import values
+
+
+def quick(name, out, jobs=1):
+    return ["reproduce", name, "--quick", "--out", str(out), "--jobs", str(jobs)]
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    out = tmp_path_factory.mktemp("results")
+    for name in NAMES:
+        assert main(quick(name, out)) == 0
+    return out
+
+
+def table_of(results, name):
+    return read_results(results / f"{name}-quick.csv")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_run_writes_a_tidy_table_and_figures(results, name):
+    table = table_of(results, name)
+    assert set(table["command"]) == {f"privlab reproduce {name} --quick"}
+    assert set(table["numpy"]) == {np.__version__}
+    assert table["value"].dtype == float and not table.drop(columns="value").duplicated().any()
+    pictures = [np.asarray(Image.open(path)) for path in results.glob(f"{name}-quick-*.png")]
+    assert pictures and all(picture.std() > 0 for picture in pictures)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_two_workers_give_the_same_table(results, tmp_path, name):
+    assert main(quick(name, tmp_path, jobs=2)) == 0
+    file = f"{name}-quick.csv"
+    assert (tmp_path / file).read_bytes() == (results / file).read_bytes()
+
+
+def test_the_quick_runs_show_the_effects(results):
+    stealing, tradeoff = table_of(results, "stealing"), table_of(results, "dp-tradeoff")
+    assert values(stealing, "error", learner="ridge").max() < 1e-9
+    assert values(stealing, "rounded_error", learner="ridge", decimals=1).min() > 1e-6
+    assert values(table_of(results, "extraction"), "failures").sum() == 0
+
+    plain, private = ({"model": "network", "formula": formula} for formula in ("none", "rdp"))
+    for attack in ("yeom", "shokri"):
+        assert values(tradeoff, f"{attack}_advantage", **plain).min() > 0.15
+        assert values(tradeoff, f"{attack}_advantage", epsilon=1, **private).max() < 0.12
+    assert values(tradeoff, "certified_epsilon", epsilon=10, **private).between(9.9, 10).all()
+    assert values(tradeoff, "accused", **plain).is_monotonic_decreasing
+
+    each = table_of(results, "per-example")
+    assert values(each, "mean_epsilon").max() <= values(each, "worst_case_epsilon").max()
+    assert values(table_of(results, "leave-one-out"), "kl_cosine").median() > 0.99
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_resumes_without_repeating_work(results, tmp_path, how):
+    def finished():
+        return {path: path.stat().st_mtime_ns for path in tmp_path.glob(".finished/*/*.npz")}
+
+    command = [sys.executable, "-m", "privlab", *quick("stealing", tmp_path, jobs=2)]
+    # A shell makes its background jobs ignore Ctrl+C, and children would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    signal.signal(signal.SIGINT, inherited)
+    while len(finished()) < 5 and run.poll() is None:
+        time.sleep(0.005)
+    os.killpg(run.pid, getattr(signal, how))
+    message = run.communicate()[1]
+    if how == "SIGINT":
+        assert run.returncode == 130 and "run the same command" in message
+    before = finished()
+    assert not list(tmp_path.glob("*.csv"))
+
+    assert main(quick("stealing", tmp_path)) == 0
+    assert before.items() < finished().items()
+    file = "stealing-quick.csv"
+    assert (tmp_path / file).read_bytes() == (results / file).read_bytes()
+
+
+def test_only_damaged_or_changed_jobs_run_again(tmp_path):
+    calls = []
+
+    def power(x, exponent):
+        calls.append(x)
+        return {"y": x**exponent}
+
+    def run(exponent):
+        done = Runner(tmp_path, 1).map("", power, grid(x=[1, 2, 3]), exponent=exponent)
+        return [result["y"] for _, result in done]
+
+    assert run(2) == run(2) == [1, 4, 9] and len(calls) == 3
+    next(tmp_path.glob("*.npz")).write_bytes(b"PK")
+    assert run(2) == [1, 4, 9] and len(calls) == 4
+    assert run(3) == [1, 8, 27] and len(calls) == 7
+
+
+def test_an_edited_table_is_kept(results):
+    path = results / "extraction-quick.csv"
+    original = path.read_text()
+    path.write_text("my notes")
+    for _ in range(2):
+        assert main(quick("extraction", results)) == 0
+    assert path.read_text() == original
+    assert [kept.read_text() for kept in results.glob("*earlier*")] == ["my notes"]
+
+
+def test_purchases_run_the_same_experiment(tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=3000)
+    X = (rng.random((3000, 20)) < rng.random((3, 20))[y]).astype(np.float32)
+    monkeypatch.setattr(_tradeoff, "load", {"purchase100": Dataset(X, y, (), "")}.get)
+    assert main([*quick("dp-tradeoff", tmp_path), "--dataset", "purchase100"]) == 0
+    table = pd.read_csv(tmp_path / "dp-tradeoff-purchase100-quick.csv")
+    assert set(table["dataset"]) == {"purchase100"}
+    assert values(table, "test_accuracy", formula="none").min() > 0.8
+    assert values(table, "attribute_advantage").abs().max() < 0.1
+
+    with pytest.raises(ValueError, match="needs 30,000 records; purchase100 has 3,000"):
+        _tradeoff.run(Runner(tmp_path, 1), False, "purchase100")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [(["--jobs", "0"], "--jobs"), (["--dataset", "cifar100"], "--dataset"), ([], "is a file")],
+)
+def test_bad_options_are_explained(tmp_path, capsys, options, cause):
+    (tmp_path / "file").touch()
+    assert main(quick("extraction", tmp_path / "file") + options) == 1
+    assert cause in capsys.readouterr().err

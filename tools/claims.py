@@ -1,0 +1,68 @@
+"""Write docs/claims.md from the stored tables. Given a folder of results, store those first."""
+
+import argparse
+import shutil
+from collections import Counter
+from pathlib import Path
+
+from privlab.reproduce import stored
+from privlab.reproduce._claims.claim import claims_in
+from privlab.reproduce._figures import save_figures
+from privlab.reproduce._stored import FOLDER
+from privlab.reproduce._verdicts import PAPERS, SETTINGS, verdict_table
+
+DOCS = Path(__file__).parent.parent / "docs"
+_VERDICTS = ("reproduced", "partly", "not under these settings", "not tested")
+_OPENING = """# Published claims beside our figures
+
+`python -m tools.claims` writes this page from the stored tables. Do not edit it.
+[Reproducing the papers](reproduce.md) gives the settings.
+
+We did not have the papers' full texts. The claims come from their abstracts, talks, released code
+and second-hand accounts, and the tests under the verdicts are our own reading of them. A test has
+one or more parts. The verdict is **reproduced** if all hold, **partly** if some do, and **not under
+these settings** if none does, which does not show that a paper is wrong.
+
+A figure is the median over the runs and settings that its row covers, with the lowest and highest
+in brackets.
+"""
+
+
+def page() -> str:
+    tally = [f"| Experiment | {' | '.join(_VERDICTS)} |", "|:--" + "|--:" * len(_VERDICTS) + "|"]
+    sections = []
+    for name, paper in PAPERS.items():
+        table, claims = stored(name), claims_in(paper)
+        counts = Counter(claim.finding(table)[1] for claim in claims)
+        tally.append(f"| [{name}](#{name}) | {' | '.join(str(counts[v]) for v in _VERDICTS)} |")
+        run = table.iloc[0]
+        sections += [
+            f"## {name}",
+            " ".join(str(paper.__doc__).split()),
+            f"From `{run['command']}`: {SETTINGS[name]}. Python {run['python']}, NumPy "
+            f"{run['numpy']}, SciPy {run['scipy']}, scikit-learn {run['scikit_learn']}.",
+            verdict_table(claims, table),
+            *(
+                f"![Our results: {path.stem}](figures/{path.name})"
+                for path in sorted(DOCS.glob(f"figures/{name}-*.png"))
+            ),
+        ]
+    return "\n\n".join([_OPENING.rstrip(), "\n".join(tally), *sections]) + "\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", nargs="?", type=Path, help="where `privlab reproduce` wrote")
+    if results := parser.parse_args().results:
+        if not (names := [name for name in PAPERS if (results / f"{name}.csv").exists()]):
+            parser.error(f"{results} holds no table of a full run")
+        for name in names:
+            for path in (results / f"{name}.csv", results / f"{name}-timings.csv"):
+                if path.exists():
+                    shutil.copyfile(path, FOLDER / path.name)
+            save_figures(name, stored(name), DOCS / "figures" / name)
+    (DOCS / "claims.md").write_text(page(), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
