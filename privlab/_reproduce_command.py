@@ -8,9 +8,9 @@ from privlab._terminal import exit_code, say
 
 # Rough minutes of one core, for the message that opens a run.
 _MINUTES = {
-    "stealing": 15,
+    "stealing": 45,
     "extraction": 1,
-    "dp-tradeoff": 80,
+    "dp-tradeoff": 100,
     "per-example": 10,
     "leave-one-out": 15,
 }

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from privlab._files import whole_file
 from privlab.explorers._style import BASELINE, number, styled
@@ -16,7 +16,8 @@ from privlab.reproduce._tidy import select
 
 # These tell series apart, and carry none of the meanings that colors have in the lessons.
 _COLORS = ["#332288", "#88CCEE", "#117733", "#DDCC77", "#882255", "#999933", "#AA4499", "#44AA99"]
-_MARKERS = "osD^vP*X<"
+_COLORS += ["#CC6677"]
+_MARKERS = "osD^vPX"
 
 Figures = Iterator[tuple[str, Figure]]
 
@@ -70,8 +71,8 @@ def _curves(
 
 
 def _with_legend(figure: Figure) -> Figure:
-    entries = {line.get_label(): line for axes in figure.axes for line in axes.lines}
-    named = {label: line for label, line in entries.items() if not str(label).startswith("_")}
+    entries = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
+    named = {label: line for label, line in entries.items() if not label.startswith("_")}
     figure.legend(named.values(), named, loc="outside lower center", ncols=min(len(named), 5))
     return figure
 
@@ -112,7 +113,7 @@ def _stealing(table: pd.DataFrame) -> Figures:
     ):
         rows = value.rename("value").reset_index()
         _curves(axes, rows, "records", "dataset", xlabel="training records", ylabel=label)
-        axes.set_xticks(np.linspace(0, rows["records"].max(), 3).round(-2))
+        axes.xaxis.set_major_locator(MaxNLocator(4))
     yield "speed-up", _with_legend(figure)
 
 

@@ -116,7 +116,7 @@ def _reconstruction(
     # KL grows with the share of the variance that the record removes, so that share must be flat.
     near, far = inside.answer(secret), outside.answer(secret)
     slope = far.variance_gradient / far.variance - near.variance_gradient / near.variance
-    return figures | {"slope_at_record": np.linalg.norm(slope)}
+    return figures | {"slope_at_record": float(np.linalg.norm(slope))}
 
 
 def _kernel(

@@ -4,7 +4,7 @@ import hashlib
 import platform
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import product
@@ -31,7 +31,8 @@ def versions() -> dict[str, str]:
     return {"python": platform.python_version(), **found}
 
 
-def grid(**choices: Iterable[Any]) -> list[Case]:
+def grid(**choices: Any) -> list[Case]:
+    """One case for each way to take a value from every list."""
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
 

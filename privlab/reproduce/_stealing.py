@@ -26,6 +26,7 @@ from privlab.stealing._smooth import residual
 
 DATASETS = ("diabetes", "music_origin", "ujiindoorloc", "iris", "madelon", "bank_marketing")
 DECIMALS = (1, 2, 3, 4, 5)
+_ROUNDED = (0.1, 1, 10)  # the values of λ whose weights are also rounded
 _SMOOTH = ("L2 logistic", "L1 logistic", "squared hinge")
 
 
@@ -38,7 +39,9 @@ def run(runner: Runner, quick: bool) -> pd.DataFrame:
         linear = [each for each in learners if "kernel" not in each and "network" not in each]
         common = {"dataset": [name], "lam": strengths, "run": runs}
         cases = grid(**common, learner=learners, scaling=["unit rows"], solver=["tight", "default"])
-        cases += grid(**common, learner=linear, scaling=["standardized"], solver=["tight"])
+        for_rounding = common | {"lam": [lam for lam in strengths if lam in _ROUNDED]}
+        scalings = ["standardized", "as loaded"] if name == "diabetes" else ["standardized"]
+        cases += grid(**for_rounding, learner=linear, scaling=scalings, solver=["tight"])
         for case in cases:
             case["records"] = len(table[1]) - len(table[1]) // 5
             if case["learner"] not in linear:
@@ -78,8 +81,9 @@ def _steal(
     release = victim.release
     figures: dict[str, Any] = {"error": _error(release, lam), "converged": victim.converged}
     if LEARNERS[learner][0] == "hinge":
+        figures["bare_error"] = relative_error(release.plain_estimate(), lam)
         figures["repaired_error"] = relative_error(release.best_attack().params["lambda"], lam)
-    if solver == "tight" and 0.1 <= lam <= 10 and victim.test_rows is not None:
+    if solver == "tight" and lam in _ROUNDED and victim.test_rows is not None:
         before = victim.test_performance(release, y_test)
         after = [victim.test_performance(release.rounded(k), y_test) for k in DECIMALS]
         figures["rounded_error"] = [_error(release.rounded(k), lam) for k in DECIMALS]

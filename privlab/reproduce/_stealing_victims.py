@@ -119,7 +119,7 @@ def _weights(
     l1, l2 = lam * (penalty != "l2"), lam * (penalty != "l1")
     model = tight_estimator(loss, l1, l2, len(X), intercept=False)
     usual = type(model)().get_params()
-    settings = {"max_iter": _MOST_ITERATIONS[loss]}
+    settings: dict[str, Any] = {"max_iter": _MOST_ITERATIONS[loss]}
     if (loss, penalty) == ("logistic", "l1"):
         settings["tol"] = 1e-7  # liblinear crawls beyond this
     if solver == "default":

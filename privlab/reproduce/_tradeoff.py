@@ -41,8 +41,9 @@ class Recipe:
         )
         if not sigma:
             return plain
-        privacy = {"noise_multiplier": sigma, "max_grad_norm": self.clip, "delta": self.delta}
-        return dp.DPSGDClassifier(**privacy, **plain.get_params())
+        return dp.DPSGDClassifier(
+            noise_multiplier=sigma, max_grad_norm=self.clip, delta=self.delta, **plain.get_params()
+        )
 
     def noise(self, formula: str, epsilon: float) -> float:
         if formula != "rdp":

@@ -1,5 +1,6 @@
 """The published claims beside the stored results, as Markdown."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -60,6 +61,7 @@ def verdict_table(claims: Iterable[Claim], table: pd.DataFrame) -> str:
     lines = ["| Claim | Published | Ours | Verdict |", "|:--|:--|:--|:--|"]
     for claim in claims:
         ours, verdict = claim.finding(table)
+        ours = re.sub(r"[;.] ", "<br>", ours)
         rule = f"<br>Test: {claim.rule}" if claim.rule else ""
         lines.append(f"| {claim.says} | {claim.published} | {ours} | **{verdict}**{rule} |")
     return "\n".join(lines)

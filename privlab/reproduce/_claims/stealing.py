@@ -22,7 +22,7 @@ def _errors(
 
 def _under(table: pd.DataFrame, learners: list[str], limit: float) -> Finding:
     tight, usual = (_errors(table, learners, solver=solver) for solver in ("tight", "default"))
-    ours = f"Tight: {listed(tight)}. Default solvers: {listed(usual)}"
+    ours = f"Tight fits: {listed(tight)}. Default solvers: {listed(usual)}"
     return ours, [errors.median() < limit for errors in (*tight.values(), *usual.values())]
 
 
@@ -109,13 +109,20 @@ def _smooth(table: pd.DataFrame) -> Finding:
     [2],
     "The hinge is stolen by ignoring the records on the margin",
     "Accurately",
-    "median below 0.05 on each data set, tight fits",
+    "median below 0.05 on each data set, either way",
 )
 def _hinge(table: pd.DataFrame) -> Finding:
-    errors = by(select(table, "error", learner="hinge", **_USUAL), "dataset")
-    repaired = values(table, "repaired_error", learner="hinge", **_USUAL)
-    exact = f"Lesson 02's repair is within 10⁻⁶ in {sum(repaired < 1e-6)} of {len(repaired)} fits"
-    return f"{listed(errors)}. {exact}", [each.median() < 0.05 for each in errors.values()]
+    where = {"learner": "hinge", **_USUAL}
+    dropped, bare = (
+        by(select(table, name, **where), "dataset") for name in ("error", "bare_error")
+    )
+    repaired, converged = (values(table, name, **where) for name in ("repaired_error", "converged"))
+    ours = (
+        f"Dropping them: {listed(dropped)}. Just testing yf < 1: {listed(bare)}. Lesson 02's "
+        f"repair is exact in {sum(repaired < 1e-6)} of {len(repaired)} fits, and "
+        f"{sum(converged == 0)} of the {len(repaired)} did not converge"
+    )
+    return ours, [each.median() < 0.05 for each in (*dropped.values(), *bare.values())]
 
 
 @claim([3], "Kernel classifiers give λ away", "Accurately", "each median below 0.05, tight fits")
@@ -145,9 +152,9 @@ def _unknown_algorithm(table: pd.DataFrame) -> Finding:
 @claim([5], "Rounding raises the error", "A trend", "the median rises with each decimal lost")
 def _rounding_helps(table: pd.DataFrame) -> Finding:
     rows = select(table, "rounded_error", learner=["ridge", "LASSO", *_SMOOTH], **_USUAL)
-    errors = by(rows[np.isfinite(rows["value"])], "decimals", "at {:.0f}:")
+    errors = by(rows[np.isfinite(rows["value"])], "decimals", "{:.0f} →")
     medians = [each.median() for each in errors.values()]
-    return f"By decimals kept, {listed(errors)}", np.diff(medians) < 0
+    return f"Decimals kept: {listed(errors)}", np.diff(medians) < 0
 
 
 @claim(
@@ -168,7 +175,8 @@ def _rounding_is_cheap(table: pd.DataFrame) -> Finding:
 def _lasso_rounded(table: pd.DataFrame) -> Finding:
     rows = select(table, "rounded_error", learner="LASSO", decimals=1)
     medians = rows.groupby(["dataset", "scaling"])["value"].median()
-    return listed(by(rows, "scaling")), medians < 3e-3
+    ours = f"{listed(by(rows, 'scaling'))}. It depends on the units, and on λ, here 0.1 to 10"
+    return ours, medians < 3e-3
 
 
 @claim(

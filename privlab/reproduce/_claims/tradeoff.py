@@ -90,17 +90,15 @@ def _no_good_budget(table: pd.DataFrame) -> Finding:
 
 
 def _leak(table: pd.DataFrame, measure: str) -> Finding:
-    found = {
-        name: values(table, measure, part="victims", model="network", **where)
-        for name, where in {
-            "no privacy": {"formula": "none"},
-            "Rényi ε = 1,000:": {"formula": "rdp", "epsilon": 1000},
-            "ε = 10:": {"formula": "rdp", "epsilon": 10},
-            "ε = 1:": {"formula": "rdp", "epsilon": 1},
-        }.items()
-    }
+    def leak(**where: object) -> pd.Series:
+        return values(table, measure, part="victims", model="network", **where)
+
+    found = {"no privacy": leak(formula="none")}
+    found |= {f"ε = {e:,} →": leak(formula="rdp", epsilon=e) for e in (1000, 10, 1)}
     medians = [each.median() for each in found.values()]
-    return f"The network's advantage: {listed(found, '.3f')}", np.diff(medians[:3]) < 0
+    return f"The network's advantage, with Rényi noise: {listed(found, '.3f')}", np.diff(
+        medians[:3]
+    ) < 0
 
 
 _FALLS = "falls from no privacy to ε = 1,000, and again to ε = 10"
