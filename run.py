@@ -1,6 +1,7 @@
 """Set the course up in .venv, then open it or test it.
 
 python run.py [JupyterLab options]     open your copy of the lessons, in my-lessons
+python run.py lecture NN               present lesson NN as slides
 python run.py test [pytest options]    run the tests; --all adds the maintainers' tools and tests
 """
 
@@ -14,6 +15,7 @@ import sys
 ROOT = os.path.dirname(os.path.abspath(__file__))
 VENV = os.path.join(ROOT, ".venv")
 PYTHON = os.path.join(VENV, *(("Scripts", "python.exe") if os.name == "nt" else ("bin", "python")))
+PIP = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
 UNFINISHED = os.path.join(VENV, "privlab-unfinished")
 
 
@@ -26,11 +28,15 @@ def main(words):
     if words[:1] in (["-h"], ["--help"]):
         print(__doc__)
         return 0
-    testing = words[:1] == ["test"]
-    if words and not testing and not words[0].startswith("-"):
+    testing, lecturing = words[:1] == ["test"], words[:1] == ["lecture"]
+    if lecturing and (len(words) < 2 or words[1].startswith("-")):
+        sys.exit("Name a lesson, as in: python run.py lecture 09")
+    if words and not testing and not lecturing and not words[0].startswith("-"):
         sys.exit("Unknown command %r.\n\n%s" % (words[0], __doc__))
     try:
         set_up("requirements-dev.txt" if testing and "--all" in words else "requirements.txt")
+        if lecturing:
+            add_slide_viewer()
     except KeyboardInterrupt:
         sys.exit("\nSet-up was interrupted. Run the same command to start it again.")
     except (OSError, subprocess.CalledProcessError) as error:
@@ -41,7 +47,9 @@ def main(words):
     os.chdir(ROOT)
     if testing:
         return hand_over([PYTHON, "-m", "pytest"] + words[1:])
-    return hand_over([PYTHON, "-m", "privlab", "lab", os.path.join(ROOT, "my-lessons")] + words)
+    command, options = (words[:2], words[2:]) if lecturing else (["lab"], words)
+    folder = os.path.join(ROOT, "my-lessons")
+    return hand_over([PYTHON, "-m", "privlab"] + command + [folder] + options)
 
 
 def set_up(requirements):
@@ -59,12 +67,16 @@ def set_up(requirements):
     for name in os.listdir(VENV):
         if name.startswith("privlab-requirements"):
             os.remove(os.path.join(VENV, name))
-    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
-    subprocess.check_call(pip + ["-r", requirements], cwd=ROOT)
-    subprocess.check_call(pip + ["--no-deps", "-e", "."], cwd=ROOT)
+    subprocess.check_call(PIP + ["-r", requirements], cwd=ROOT)
+    subprocess.check_call(PIP + ["--no-deps", "-e", "."], cwd=ROOT)
     for name in {requirements, "requirements.txt"}:  # the maintainers' pins include the learners'
         write(os.path.join(VENV, "privlab-" + name), fingerprint(name))
     os.remove(UNFINISHED)
+
+
+def add_slide_viewer():
+    if subprocess.call([PYTHON, "-c", "import jupyterlab_deck"], stderr=subprocess.DEVNULL):
+        subprocess.check_call(PIP + ["-c", "requirements-dev.txt", "jupyterlab-deck"], cwd=ROOT)
 
 
 def fingerprint(requirements):

@@ -16,6 +16,17 @@ def course_folder() -> Path:
     return packed if packed.is_dir() else package.parent / "notebooks"
 
 
+def find_lesson(name: str) -> Path:
+    """The course's notebook with this number or file name."""
+    lessons = sorted(course_folder().glob("[0-9][0-9]_*.ipynb"))
+    if not lessons:
+        raise FileNotFoundError(f"no lessons in {course_folder()}: reinstall privlab")
+    for path in lessons:
+        if Path(name).name.zfill(2) in (path.name[:2], path.stem, path.name):
+            return path
+    raise ValueError(f"a lesson is a number from 00 to {lessons[-1].name[:2]}, not {name!r}")
+
+
 def update_workspace(course: Path, folder: Path) -> list[str]:
     """Add missing files and refresh untouched ones. Returns what to tell the learner."""
     patterns = ("*.ipynb", "*.md", "solutions/*.ipynb")

@@ -74,3 +74,13 @@ def test_an_old_python_and_a_mistyped_command_are_named(checkout, monkeypatch):
         patch.setattr("sys.version_info", (3, 9, 1))
         checkout.run()
     assert checkout.log == []
+
+
+def test_a_lecture_installs_the_viewer_if_it_is_missing(checkout, monkeypatch):
+    for missing, last in ((1, ["jupyterlab-deck"]), (0, [])):
+        monkeypatch.setattr(subprocess, "call", lambda *_, code=missing, **__: code)
+        command = checkout.run("lecture", "09", "--port=1")
+        assert command[-4:] == ["lecture", "09", str(checkout.folder / "my-lessons"), "--port=1"]
+        assert checkout.log[-1:] == last
+    with pytest.raises(SystemExit, match="Name a lesson"):
+        checkout.run("lecture")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from privlab import cli
+from privlab import _lab_command, cli
 from privlab._workspace import RECORD, update_workspace
 
 
@@ -60,17 +60,25 @@ def test_the_course_itself_is_refused_as_a_working_folder(course):
 def launched(monkeypatch, tmp_path):
     commands = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "_hand_over", lambda command: commands.append(command) or 0)
+    monkeypatch.setattr(_lab_command, "_hand_over", lambda command: commands.append(command) or 0)
     return commands
 
 
 def test_options_reach_jupyterlab(launched, tmp_path):
     assert cli.main(["lab", "--port", "9999"]) == 0
     assert launched[0][-2:] == ["--port", "9999"]
-    assert (tmp_path / "my-lessons" / cli.FIRST_LESSON).is_file()
+    assert (tmp_path / "my-lessons" / _lab_command.FIRST_LESSON).is_file()
 
 
 def test_a_file_in_the_way_is_named(launched, tmp_path, capsys):
     (tmp_path / "taken").write_text("mine")
     assert cli.main(["lab", "taken"]) == 1
     assert "taken is a file" in capsys.readouterr().err and not launched
+
+
+def test_a_lecture_names_what_it_lacks(launched, monkeypatch, capsys):
+    assert cli.main(["lecture", "99"]) == 1
+    assert "00 to 25" in capsys.readouterr().err
+    monkeypatch.setattr("importlib.util.find_spec", lambda _: None)
+    assert cli.main(["lecture", "9"]) == 1
+    assert "pip install jupyterlab-deck" in capsys.readouterr().err and not launched

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +27,7 @@ class Lab:
     folder: Path
     url: str
     token: str
+    server_id: int
 
     def open(self, name: str) -> None:
         self.page.goto(f"{self.url}lab/tree/{name}?reset&token={self.token}")
@@ -41,7 +42,7 @@ class Lab:
 
 
 @contextmanager
-def running_lab(scratch: Path) -> Iterator[Lab]:
+def running_lab(scratch: Path, command: Sequence[str] = ("lab",)) -> Iterator[Lab]:
     """A server with its own settings and lessons under `scratch`, and a page that shows it."""
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     if not chromium:
@@ -56,10 +57,10 @@ def running_lab(scratch: Path) -> Iterator[Lab]:
         "JUPYTER_DATA_DIR": str(scratch / "data"),
         "JUPYTER_RUNTIME_DIR": str(scratch / "runtime"),
     }
-    command = [sys.executable, "-m", "privlab", "lab", str(folder), "--no-browser"]
+    words = [sys.executable, "-m", "privlab", *command, str(folder), "--no-browser"]
     with (scratch / "server.log").open("w") as log:
         server = subprocess.Popen(
-            [*command, "--expose-app-in-browser"], env=environment, stdout=log, stderr=log
+            [*words, "--expose-app-in-browser"], env=environment, stdout=log, stderr=log
         )
     try:
         url, token = _wait_for(server, scratch)
@@ -68,7 +69,7 @@ def running_lab(scratch: Path) -> Iterator[Lab]:
             page = browser.new_page(viewport={"width": 1400, "height": 900})
             page.set_default_timeout(90_000)
             page.on("dialog", lambda dialog: dialog.accept())
-            yield Lab(page, folder, url, token)
+            yield Lab(page, folder, url, token, server.pid)
     finally:
         server.terminate()
         server.wait()

@@ -2,8 +2,9 @@
 
 import copy
 import traceback
+import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,18 @@ class Exercise:
                 print(f"✗ {fault}\n  For a hint, call .hint() in place of .check(...).")
                 return
         print(f"✓ Correct on {_TRIALS} new problems.")
+
+    def grade(self, function: Callable[..., Any]) -> None:
+        """For marked homework: raise unless `function` is right. The problems follow the seed."""
+        rng = np.random.default_rng(lesson_seed())
+        # nbgrader gives no marks to a cell that writes a warning.
+        with warnings.catch_warnings(action="ignore"):
+            for _ in range(_TRIALS):
+                case = self.make_case(rng)
+                result = function(*copy.deepcopy(case.arguments))
+                if fault := self._fault(result, replace(case, slips={})):
+                    raise AssertionError(f"Wrong answer: {fault}")
+        print(f"✓ Correct on {_TRIALS} problems.")
 
     def _fault(self, result: Any, case: Case) -> str | None:
         if result is None:
