@@ -8,10 +8,10 @@ from privlab._terminal import exit_code, say
 
 # Rough minutes of one core, for the message that opens a run.
 _MINUTES = {
-    "stealing": 45,
+    "stealing": 25,
     "extraction": 1,
     "dp-tradeoff": 100,
-    "per-example": 10,
+    "per-example": 12,
     "leave-one-out": 15,
 }
 

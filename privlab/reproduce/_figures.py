@@ -73,7 +73,7 @@ def _curves(
 def _with_legend(figure: Figure) -> Figure:
     entries = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
     named = {label: line for label, line in entries.items() if not label.startswith("_")}
-    figure.legend(named.values(), named, loc="outside lower center", ncols=min(len(named), 5))
+    figure.legend(named.values(), named, loc="outside lower center", ncols=min(len(named), 6))
     return figure
 
 
@@ -149,7 +149,7 @@ def _tradeoff(table: pd.DataFrame) -> Figures:
         rows = select(victims, measure, model=model)
         private = rows[rows["formula"] != "none"]
         _curves(axes, private, "epsilon", "formula", log="x", title=model, xlabel="ε")
-        plain = rows.loc[rows["formula"] == "none", "value"].mean()
+        plain = rows.loc[rows["formula"] == "none", "value"].median()
         axes.axhline(plain, color=BASELINE, linestyle=":", label="no privacy")
         axes.set_ylabel(measures[measure])
     yield "budgets", _with_legend(figure)

@@ -18,6 +18,7 @@ from privlab.reproduce._stealing_victims import (
     numeric,
     split,
     trained,
+    with_intercept,
 )
 from privlab.reproduce._tidy import rows, stacked
 from privlab.stealing._release import Release, relative_error
@@ -27,6 +28,7 @@ from privlab.stealing._smooth import residual
 DATASETS = ("diabetes", "music_origin", "ujiindoorloc", "iris", "madelon", "bank_marketing")
 DECIMALS = (1, 2, 3, 4, 5)
 _ROUNDED = (0.1, 1, 10)  # the values of λ whose weights are also rounded
+_MOST_ON_MARGIN = 300  # beyond which the repaired attack on the hinge can take minutes
 _SMOOTH = ("L2 logistic", "L1 logistic", "squared hinge")
 
 
@@ -82,7 +84,9 @@ def _steal(
     figures: dict[str, Any] = {"error": _error(release, lam), "converged": victim.converged}
     if LEARNERS[learner][0] == "hinge":
         figures["bare_error"] = relative_error(release.plain_estimate(), lam)
-        figures["repaired_error"] = relative_error(release.best_attack().params["lambda"], lam)
+        on_margin = np.sum(np.abs(release.margins - 1) < 1e-3)
+        if solver == "tight" and victim.converged and on_margin <= _MOST_ON_MARGIN:
+            figures["repaired_error"] = relative_error(release.best_attack().params["lambda"], lam)
     if solver == "tight" and lam in _ROUNDED and victim.test_rows is not None:
         before = victim.test_performance(release, y_test)
         after = [victim.test_performance(release.rounded(k), y_test) for k in DECIMALS]
@@ -109,20 +113,16 @@ def _variants(dataset: str, lam: float, run: int, records: int, table: Table) ->
     small, large = (_error(replace(first, w=first.w + size * nudge), lam) for size in (1e-5, 1e-3))
 
     def ask(queries: Any) -> np.ndarray:
-        scores = first.scores(np.column_stack([queries, np.ones(len(queries))]))
+        scores = first.scores(with_intercept(queries, y))
         return logit(expit(scores)) if is_classification(y) else scores
 
+    queried = np.append(*steal_weights(ask, X.shape[1]))[: len(first.w)]
     figures = {
         "nudge_exponent": np.log(large / small) / np.log(100),
-        "black_box_error": _error(
-            replace(first, w=np.append(*steal_weights(ask, X.shape[1]))), lam
-        ),
+        "black_box_error": _error(replace(first, w=queried), lam),
     }
-    if named := [
-        _name_learner(r, learners) == name
-        for name, r in zip(learners, releases, strict=True)
-        if r.w.any()
-    ]:
+    pairs = zip(learners, releases, strict=True)
+    if named := [_name_learner(each, learners) == name for name, each in pairs if each.w.any()]:
         figures["algorithm_named"] = np.mean(named)
     if not is_classification(y):
         limit = np.abs(X.T @ y).max()

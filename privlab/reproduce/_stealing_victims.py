@@ -103,13 +103,17 @@ def trained(
             K, test_rows = (rbf_kernel(part, X, gamma=gamma) for part in (X, X_test))
             release = _kernel_model(*LEARNERS[learner], lam, solver, K, y)
         else:
-            # The intercept is a weight like any other, which is the only kind that liblinear has.
-            X, test_rows = (np.column_stack([part, np.ones(len(part))]) for part in (X, X_test))
+            X, test_rows = (with_intercept(part, y) for part in (X, X_test))
             loss, penalty = LEARNERS[learner]
             w = _weights(loss, penalty, lam, solver, X, y)
             release = Release.of(*read_arrays(X, y, w, None, loss, penalty))
     stalled = any(issubclass(warning.category, ConvergenceWarning) for warning in caught)
     return Victim(release, test_rows, not stalled)
+
+
+def with_intercept(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """A classifier's is a weight like any other, as in liblinear. A centered target needs none."""
+    return np.column_stack([X, np.ones(len(X))]) if is_classification(y) else X
 
 
 def _weights(

@@ -1,6 +1,8 @@
 """Ye, Borovykh, Hayou and Shokri, *Leave-one-out Distinguishability in Machine Learning*, ICLR
 2024."""
 
+from itertools import pairwise
+
 import pandas as pd
 
 from privlab.reproduce._claims.claim import Finding, by, claim, listed, spread
@@ -67,12 +69,12 @@ def _rank(table: pd.DataFrame) -> Finding:
 
 @claim(
     [21],
-    "The activation changes the leak (our extension, to trained networks)",
-    "None known to us",
-    "the kernels' order at the same depth",
+    "Kernels also rank the activations of trained networks",
+    "Not known to be claimed: our own question",
+    "the kernels' order, with no overlap between the runs",
 )
 def _trained(table: pd.DataFrame) -> Finding:
     depth, aucs = _deepest(table, "mean_auc")
     _, kl = _deepest(table[table["depth"] <= select(table, "mean_auc")["depth"].max()], "median_kl")
     ours = f"{depth}, the attack's AUC: {listed(aucs, '.2f')}. The kernels' KL: {listed(kl, '.2f')}"
-    return ours, [ours == theirs for ours, theirs in zip(_order(aucs), _order(kl), strict=True)]
+    return ours, [aucs[less].max() < aucs[more].min() for less, more in pairwise(_order(kl))]

@@ -35,7 +35,12 @@ def _follows_loss(table: pd.DataFrame) -> Finding:
 )
 def _class_gap(table: pd.DataFrame) -> Finding:
     gaps = _by_clip(table, "class_gap")
-    return listed(gaps, ".0%"), [each.median() > 0.221 for each in gaps.values()]
+    classes = select(table, "class_accuracy").groupby("label")["value"].mean()
+    ours = (
+        f"{listed(gaps, '.0%')}. On average the least accurate is {classes.idxmin()}, and the most "
+        f"is {classes.idxmax()}. Our model's accuracy is only {classes.mean():.0%}"
+    )
+    return ours, [each.median() > 0.221 for each in gaps.values()]
 
 
 @claim(
@@ -63,4 +68,4 @@ def _estimate(table: pd.DataFrame) -> Finding:
     return f"{listed(found, '.3f')} (one run each)", [each.min() > 0.99 for each in found.values()]
 
 
-_resnet = untested([], "These figures for a ResNet-20 on the photos", "As above", "It needs a GPU")
+_resnet = untested([], "The same for a ResNet-20 on the photos", "As above", "We had no GPU")

@@ -10,6 +10,7 @@ _REGRESSION = ["ridge", "LASSO", "kernel ridge"]
 _SMOOTH = ["L2 logistic", "L1 logistic", "squared hinge"]
 _SMOOTH_KERNELS = [f"kernel {learner}" for learner in _SMOOTH]
 _USUAL = {"solver": "tight", "scaling": "unit rows"}
+_TIGHT_START = "Our fits are tight, and a smaller error grows by a larger factor"
 
 
 def _errors(
@@ -118,9 +119,9 @@ def _hinge(table: pd.DataFrame) -> Finding:
     )
     repaired, converged = (values(table, name, **where) for name in ("repaired_error", "converged"))
     ours = (
-        f"Dropping them: {listed(dropped)}. Just testing yf < 1: {listed(bare)}. Lesson 02's "
-        f"repair is exact in {sum(repaired < 1e-6)} of {len(repaired)} fits, and "
-        f"{sum(converged == 0)} of the {len(repaired)} did not converge"
+        f"Dropping them: {listed(dropped)}. Just testing yf < 1: {listed(bare)}. "
+        f"{sum(converged == 0)} of the {len(converged)} fits did not converge. Lesson 02's repair "
+        f"is exact in {sum(repaired < 1e-6)} of the {len(repaired)} where it ran"
     )
     return ours, [each.median() < 0.05 for each in (*dropped.values(), *bare.values())]
 
@@ -188,7 +189,7 @@ def _lasso_rounded(table: pd.DataFrame) -> Finding:
 def _growth_on_diabetes(table: pd.DataFrame) -> Finding:
     published = {"ridge": 1e11, "LASSO": 1e2}
     growth = _growth(table, "diabetes", list(published))
-    return listed(growth), _within_tenfold(growth, published)
+    return f"{listed(growth)}. {_TIGHT_START}", _within_tenfold(growth, published)
 
 
 @claim(
@@ -200,7 +201,7 @@ def _growth_on_diabetes(table: pd.DataFrame) -> Finding:
 def _growth_on_madelon(table: pd.DataFrame) -> Finding:
     published = {"L2 logistic": 1e5, "squared hinge": 1e6, "hinge": 1e2}
     growth = _growth(table, "madelon", list(published))
-    return listed(growth), _within_tenfold(growth, published)
+    return f"{listed(growth)}. {_TIGHT_START}", _within_tenfold(growth, published)
 
 
 def _defends_better(table: pd.DataFrame, dataset: str, better: str, worse: str) -> Finding:

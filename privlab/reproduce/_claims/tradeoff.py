@@ -106,7 +106,8 @@ _FALLS = "falls from no privacy to ε = 1,000, and again to ε = 10"
 
 @claim([10], "Shokri's attack gains less as ε falls", "Curves", _FALLS)
 def _shokri(table: pd.DataFrame) -> Finding:
-    return _leak(table, "shokri_advantage")
+    ours, parts = _leak(table, "shokri_advantage")
+    return f"{ours}. The shadows have no privacy, so they imitate a private victim badly", parts
 
 
 @claim([11], "Attribute inference gains less as ε falls", "Curves", _FALLS)

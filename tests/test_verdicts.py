@@ -1,0 +1,58 @@
+"""The stored tables, and the page and verdicts made from them."""
+
+import pytest
+
+from privlab.reproduce import at_paper_scale, stored
+from privlab.reproduce._claims import tradeoff
+from privlab.reproduce._claims.claim import Claim, spread
+from privlab.reproduce._stored import NAMES
+from privlab.reproduce._tidy import select
+from tools import claims
+
+
+def test_the_page_is_what_the_tables_give():
+    written = (claims.DOCS / "claims.md").read_text(encoding="utf-8")
+    assert written == claims.page(), "run python -m tools.claims"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_table_is_from_a_full_run(name):
+    assert set(stored(name)["command"]) == {f"privlab reproduce {name}"}
+
+
+def test_the_tradeoff_covers_the_papers_grid():
+    runs = select(stored("dp-tradeoff"), "accuracy_loss").groupby(["model", "formula", "epsilon"])
+    assert runs.size().tolist() == [5] * 2 * (4 * 11 + 1)
+
+
+@pytest.mark.parametrize(
+    ("parts", "verdict"),
+    [
+        ([True, True], "reproduced"),
+        ([True, False], "partly"),
+        ([False], "not under these settings"),
+        ([], "not tested"),
+    ],
+)
+def test_a_verdict_counts_the_parts_that_held(parts, verdict):
+    assert Claim((), "", "", "", lambda _: ("", parts)).finding(None)[1] == verdict
+
+
+def test_a_verdict_follows_the_table():
+    table = stored("dp-tradeoff")
+    assert tradeoff._private_advantage.finding(table)[1] == "reproduced"
+    table["value"] += 0.2
+    assert tradeoff._private_advantage.finding(table)[1] == "not under these settings"
+
+
+def test_spread():
+    assert spread([0.3, float("nan"), -0.1, 0.2], ".1f") == "0.2 (−0.1 to 0.3)"
+    assert spread([1e-5, 1e-5]) == "10⁻⁵"
+
+
+def test_a_lesson_says_that_its_figures_are_stored():
+    assert "Stored results of `privlab reproduce dp-tradeoff`" in repr(at_paper_scale(16))
+    with pytest.raises(ValueError, match="not 23"):
+        at_paper_scale(23)
+    with pytest.raises(ValueError, match="name must be one of"):
+        stored("tradeoff")
