@@ -12,6 +12,7 @@ from privlab.explorers import (
     privacy_in_practice,
     private_logistic_regression,
 )
+from privlab.explorers._tradeoff_study import stored_curves
 
 
 def test_what_the_noise_on_a_count_allows():
@@ -90,3 +91,11 @@ def test_the_lineup_has_three_clear_liars():
     assert figure_after("≥", streak) == approx(3.4, abs=0.05)
     lineup = auditing_dp.lineup()
     assert [name for name in "ABCDEF" if "is refuted" in read(lineup, trainer=name)] == list("BCE")
+
+
+def test_the_papers_scale_changes_neither_answer():
+    curves = stored_curves()
+    assert all(curve.figures[0, :4].min() > 0.5 for curve in curves.values())  # ε up to 0.5
+    network, softmax = (curves[model, "Rényi"] for model in ("Network", "Softmax regression"))
+    assert network.figures[1, -1] < 0.7 * network.plain_advantage
+    assert softmax.figures[0, 6] < 0.15 and network.figures[0, 6] == approx(0.5, abs=0.07)

@@ -106,7 +106,7 @@ from privlab.explorers import start_here as explore
 
 explore.first_attack()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # With all the records the theft is exact, whatever the secret. Without the last patient, a secret
@@ -158,6 +158,18 @@ exercises.relative_error.check(relative_error)
 # hurt most if it leaked? Write the three rows of the threat model for the likeliest attacker.
 
 # %% [markdown] tags=["slide"]
+# ## Where we are going
+#
+# | Lessons | Part | The question |
+# |---|---|---|
+# | 01 to 08 | Stealing a model | What do weights, answers and explanations give away? |
+# | 09 to 11 | Inferring the training data | Was Maria in it, and what does her record say? |
+# | 12 to 17 | Differential privacy | What promise holds against every attack? |
+# | 18 to 21 | Who is at risk | Which people leak most, and why? |
+# | 22 | Capstone | Does my own model leak? |
+# | 23 to 25 | Electives | What goes wrong in deployment? |
+
+# %% [markdown]
 # ## The map
 #
 # | Lesson | The question |
@@ -188,11 +200,8 @@ exercises.relative_error.check(relative_error)
 # | [24 Federated gradients](24_federated_gradients.ipynb) | Is the data safe if it never leaves the phone? |
 # | [25 Proof of work](25_proof_of_work.ipynb) | Can a model make its thieves wait? |
 #
-# Lessons 01 to 05 steal hyperparameters, 06 to 08 steal the model, and 09 to 11 go after the
-# training data. You may start with any of these groups. Lessons 12 to 17 defend the data, and build
-# on 09. Lessons 18 to 21 ask who is most at risk, 22 puts it all to work on your own table, and the
-# last three are electives. Short of time? Take 01, 09 and 12. The [glossary](glossary.md) holds
-# every term and symbol.
+# You may start at 01, 06 or 09. Each lesson names those that it builds on. Short of time? Take 01,
+# 09 and 12. The [glossary](glossary.md) holds every term and symbol.
 
 # %% [markdown]
 # ## Keep your work

@@ -48,7 +48,7 @@ from privlab.explorers import steal_a_hyperparameter as explore
 
 explore.balance()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # The loss is not flat: it would still fall if the weight grew. Training stops where the penalty
@@ -84,7 +84,7 @@ explore.balance()
 # %% tags=["subslide"]
 explore.guess_the_slope()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # The slope is 62, and any one point away from zero gives it. The other nine are a free check. If
@@ -164,7 +164,7 @@ claim(max(errors) < 1e-9, "Ridge gives up its λ to nine digits or more.")
 # %% tags=["subslide"]
 explore.lasso_zeros()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Below, or at most equal. The corner acts like friction: it holds a weight at zero against any pull
@@ -238,7 +238,7 @@ claim(np.allclose(stolen, [1200, 45]), "Both secrets are recovered.")
 # %% tags=["subslide"]
 explore.moving_a_weight()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Ten times, as long as the move is small. The estimate is a smooth function of the weights, and any
@@ -380,6 +380,14 @@ exercises.fine_tuning.check(steal_fine_tuning)
 #
 # The bound for all-zero weights and the use of the residual as a self-check are this course's
 # additions.
+#
+# The same attack also ran on the paper's three regression sets. A *tight* fit is one trained close
+# to its minimum, as `train` does.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(1)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -52,7 +52,7 @@ from privlab.explorers import steal_from_classifiers as explore
 
 explore.three_losses()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Yes, with one exception. At a margin of exactly 1 the hinge has a **kink**, where its push drops
@@ -112,7 +112,7 @@ claim(
 )
 claim(error["hinge", "l2"] > 0.01, "On the hinge loss the attack is off by more than 1%.")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## Break it: the kink
 #
 # Three of the four fall just as ridge did. The hinge resists, and sloppy training is not the
@@ -120,7 +120,7 @@ claim(error["hinge", "l2"] > 0.01, "On the hinge loss the attack is off by more 
 # $f = -1$ to $f = +1$ around it is also called "the margin". So records with $yf = 1$ are **on the
 # margin**. Those with $yf < 1$, which include all the misclassified ones, are **inside** it.
 
-# %% tags=["slide", "exact"]
+# %% tags=["fragment", "exact"]
 w, c = train(X, y, lam=3, loss="hinge")
 margins = y * (X @ w + c)
 
@@ -172,7 +172,7 @@ claim(max(ratios) < 1, "Leaving the margin records out makes all nine estimates 
 # %% tags=["subslide"]
 explore.unknown_share()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Yes, because two weights give two equations. Only a share of about 0.67 lands on the line, and it
@@ -233,7 +233,7 @@ claim(max(abs(repaired / secrets - 1)) < 1e-6, "The repaired attack is exact on 
 # %% tags=["subslide"]
 explore.identifiable()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Three. They pin the boundary in place, as at the left end of the slider. As $\lambda$ changes,
@@ -371,6 +371,14 @@ claim(named == learners, "The smallest residual in each row names the true algor
 # | Records on the margin | Left out | Projected away, which makes the attack exact or shows that none can be |
 #
 # The repair, the ranges and naming the algorithm by its residual are this course's own derivations.
+#
+# Here is how the published attack does on the paper's own three sets. A *tight* fit is one trained
+# close to its minimum, as `train` does.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(2)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -29,10 +29,10 @@
 # A **kernel** measures how alike two records are. The usual one, called RBF, is a bump that is 1
 # when they are equal and fades with distance. Its setting `gamma` makes the bump narrower:
 #
-# $$K(x, x') = \exp(-\texttt{gamma}\, \lVert x - x' \rVert^2)$$
+# $$k(x, x') = \exp(-\texttt{gamma}\, \lVert x - x' \rVert^2)$$
 #
 # A kernel model puts one bump on each training record, and learns its height $\alpha_i$, which may
-# be negative. The score of a new record is the sum $f(x) = \sum_i \alpha_i K(x, x_i)$.
+# be negative. The score of a new record is the sum $f(x) = \sum_i \alpha_i\, k(x, x_i)$.
 #
 # These **coefficients** $\alpha$ have nothing to do with scikit-learn's `alpha`, which is our
 # $\lambda$.
@@ -49,7 +49,7 @@ from privlab.explorers import steal_from_kernels_and_networks as explore
 
 explore.bumps()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Those that it misses, and in exact proportion. Each patient pulls the curve toward themselves as
@@ -137,7 +137,7 @@ claim(max(errors) < 1e-4, "All three give up their λ to four digits or more.")
 # %% tags=["subslide"]
 explore.ceiling()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # A plateau at $1/(2\lambda)$, which is scikit-learn's `C`. The attacker does not even need the
@@ -218,7 +218,7 @@ claim(np.isclose(package, stolen[0]), "The package's attack agrees with ours.")
 # %% tags=["subslide"]
 explore.training_time()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # It does not work, or only roughly. The loss is still pulling the weights somewhere, and the attack
@@ -360,6 +360,14 @@ exercises.kernel_width.check(steal_gamma)
 #
 # Reading `C` off the ceiling, and the experiments on early stopping and dropout, are this course's
 # additions.
+#
+# Here are the same learners on the paper's six data sets. The kernel hinge is attacked in the
+# paper's way, without the ceiling.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(3)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

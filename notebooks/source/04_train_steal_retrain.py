@@ -66,11 +66,11 @@ def record(name, service, predict):
     print(f"{name}: {bills[name]:,} credits, test error {errors[name]:.3f}")
 
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # There are two honest ways to buy. **Method 1 (M1)** tunes on everything. **Method 2 (M2)** saves
 # money by sending only a random sample, here 3%.
 
-# %% tags=["slide"]
+# %% tags=["fragment"]
 service = ModelService(random_state=lesson_seed())
 record("M1", service, service.train(X, y))
 
@@ -95,7 +95,7 @@ from privlab.explorers import train_steal_retrain as explore
 
 explore.probing()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Black gives the intercept $c$. Lighting pixel $j$ gives $w_j + c$. So $p + 1 = 785$ queries copy
@@ -117,7 +117,7 @@ def steal_ridge(X, y, w, c):  # lesson 01
 
 
 # %% [markdown] tags=["slide"]
-# ## Method 3
+# ## Method 3 (M3)
 #
 # **Train** on the sample, with tuning. **Steal** the weights, and from them $\lambda$. **Retrain**
 # on all the data with that $\lambda$, which takes a single fit.
@@ -170,7 +170,7 @@ claim(
 # %% tags=["subslide"]
 explore.sample_share()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # With 20 photos, cross-validation is close to a lottery. The thief steals exactly the $\lambda$
@@ -285,6 +285,13 @@ exercises.from_ordinary_queries.check(steal_from_log)
 #
 # We reuse the stolen $\lambda$ unchanged. The best value can shift with the number of records, and
 # here small samples often choose one step too low.
+#
+# Here are the three methods on the paper's own data, timed and not billed.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(4)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

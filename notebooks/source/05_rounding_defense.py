@@ -25,7 +25,7 @@
 #
 # The defense succeeds if the attacker does no better than guessing, *and* the model stays useful.
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## One victim
 #
 # Recall lesson 01's attack, which we now call the **plain attack**. At the minimum, the loss's
@@ -58,7 +58,7 @@ def plain_attack(w, c, penalty="l2"):
     return best_lambda(*gradients(w, c, penalty))
 
 
-# %% tags=["slide", "exact"]
+# %% tags=["fragment", "exact"]
 secret = 5
 w, c = train(X, y, secret)
 
@@ -88,7 +88,7 @@ from privlab.explorers import rounding_defense as explore
 
 explore.decimals()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # About ten times for each decimal. The weights move ten times as far, and lesson 01 showed that the
@@ -186,7 +186,7 @@ claim(max(strong_ridge, strong_lasso) < 0.002, "At λ = 2000, neither is protect
 # %% tags=["subslide"]
 explore.feature_scale()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Both. Small features have large weights, so one decimal keeps many digits and the attack is nearly
@@ -217,7 +217,7 @@ explore.feature_scale()
 # %% tags=["subslide"]
 explore.rounding_cell()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # About twenty, and about two hundred. Rounding can make this attacker unsure, but never wrong. The
@@ -318,12 +318,12 @@ claim(low <= secret <= high and abs(ours / low - 1) < 0.1, "The two agree, and h
 # ### The verdict, revisited
 #
 # **Predict.** LASSO at one decimal left the plain attack no better than guessing. How many more
-# decimals must the victim drop to do the same to these two attacks?
+# decimals must the victim drop to do the same to the feasible interval, and to Hessian weighting?
 
 # %% tags=["subslide"]
 explore.arms_race()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Two more: LASSO must round to the nearest ten. For ridge even that is not enough. Most of the
@@ -544,6 +544,14 @@ claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary
 # Explaining the differences by sensitivity is the paper's idea. The adapted attacks and stochastic
 # rounding are this course's additions, and our figures hold only for the data and settings used
 # here.
+#
+# Here is the plain attack against rounding, on the paper's six data sets. *Unit rows* are
+# standardized records that are then scaled to length 1.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(5)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -61,7 +61,7 @@ explore.the_lender()
 # %% tags=["subslide"]
 explore.possible_lines()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Yes, a great deal. Walk from a refused applicant to an approved one, and the score rises. It is
@@ -131,7 +131,7 @@ claim(
 # %% tags=["subslide"]
 explore.your_queries()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Ask where you are least sure: in the middle of the white gap, so that either answer halves the gap
@@ -157,7 +157,7 @@ explore.your_queries()
 # %% tags=["subslide"]
 explore.bisection()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # A fixed number, about seven. Each halving gains one binary digit, a decimal digit takes
@@ -346,6 +346,13 @@ exercises.threshold.check(flipping_change)
 # | Known regions | Otto and colleagues find them by linear programs, and show that they pass the convex hulls | The same, in our own formulation |
 # | Extraction | Lowd and Meek learn a linear classifier from labels by line searches | A simpler attack in the same spirit |
 # | Inputs | Any real numbers | The same, which real applications are not |
+#
+# Here are the paper's claims about known regions, tried on 20 random lenders.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(6)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

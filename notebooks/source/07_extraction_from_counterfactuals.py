@@ -55,7 +55,7 @@ from privlab.explorers import extraction_from_counterfactuals as explore
 
 explore.norm_ball()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Under $\ell_2$, one answer settles the whole map. The boundary touches the circle at the answer,
@@ -148,7 +148,7 @@ claim(max(errors) < 1e-10, "One counterfactual and one label give the whole mode
 # %% tags=["subslide"]
 explore.corners()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Only on the circle does it move smoothly. On the diamond it stays put, and then jumps. A corner
@@ -208,7 +208,7 @@ claim(max(errors) < 1e-10, "Seven counterfactuals and one label give the whole m
 # %% tags=["subslide"]
 explore.query_by_query()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # One weight at a time. The first answer names the largest weight, and the second lands on a point
@@ -271,7 +271,7 @@ claim(
 # %% tags=["subslide"]
 explore.dimensions()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # About twenty times, and about a thousand. A label carries one bit. An answer at a corner carries
@@ -356,6 +356,13 @@ exercises.save_a_query.check(steal_with_p)
 #
 # The counts are the paper's. The steps that reach them are our own reconstruction, and may differ
 # from the authors'.
+#
+# Here are the paper's counts, tried on random models with up to 100 features.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(7)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -39,7 +39,7 @@ from privlab.explorers import robust_counterfactuals as explore
 
 explore.safety_ball()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # With an $\ell_2$ move it still settles everything. The move shows the direction of the boundary as
@@ -105,7 +105,7 @@ claim(np.isclose(D, moved), "The formula gives the length of the move.")
 # %% tags=["subslide"]
 explore.the_applicants_side()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Plain advice works only about half the time, because applicants stand on the old line, and the new
@@ -194,7 +194,7 @@ claim(max(errors) < 1e-10, "Seven counterfactuals and seven labels give the whol
 # %% tags=["subslide"]
 explore.differences()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Nothing. The radius adds the same length to every move, so it cancels. What remains is the change
@@ -427,6 +427,13 @@ exercises.immutable.check(steal_immutable)
 #
 # The distance attack, the retraining experiment and the less ideal lenders are this course's
 # additions.
+#
+# Here are the paper's counts, tried for every pair of norms.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(8)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

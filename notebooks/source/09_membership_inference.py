@@ -33,7 +33,8 @@
 # %% [markdown]
 # The random split matters. If members were last year's records and the others this year's, an
 # "attack" could win by reading the date. With a random split, the model is the only clue.
-#
+
+# %% [markdown] tags=["slide"]
 # ## The data and the victim
 #
 # We accuse photos of clothing instead of patients. `fashion100` describes each Fashion-MNIST photo
@@ -58,7 +59,7 @@ victim.fit(X[is_member], y[is_member])
 print(f"accuracy on members:     {victim.score(X[is_member], y[is_member]):.0%}")
 print(f"accuracy on non-members: {victim.score(X[~is_member], y[~is_member]):.0%}")
 
-# %% [markdown]
+# %% [markdown] tags=["fragment"]
 # The victim is a neural network with one hidden layer of 256 units. It learned from batches of 100
 # records, in 60 **epochs**, or passes through its data. It does much better on what it has seen: it
 # **overfits**.
@@ -104,7 +105,7 @@ from privlab.explorers import membership_inference as explore
 
 explore.threshold()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # No. The advantage peaks at about 0.55, with a threshold near 0.03, just to the right of the
@@ -170,7 +171,7 @@ claim(np.array_equal(accused, membership.yeom(losses, published_loss)), "The pac
 # %% tags=["subslide"]
 explore.overfitting()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # On 1,000 records the network has learned all that is useful after about 10 epochs. The leak grows
@@ -199,7 +200,7 @@ explore.overfitting()
 # %% tags=["subslide"]
 explore.base_rate()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Two or three. The TPR, the FPR and the advantage have not moved, but the non-members are so many
@@ -294,6 +295,13 @@ exercises.area.check(auc)
 # records. Their network leaks more because their task is far harder: it can memorize the members,
 # but gets most new photos wrong. Their PPV of 0.94 assumes, as our game does, that half the
 # suspects are members.
+#
+# If that explanation is right, the same code should reach their figures on their data.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(9)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -132,7 +132,7 @@ from privlab.explorers import shadow_models as explore
 
 explore.one_photo()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # The hard ones. For an easy photo the two bells overlap heavily. The confidence is huge either way,
@@ -219,7 +219,7 @@ claim(np.allclose(rmia_scores, package), "The package agrees.")
 # %% tags=["subslide"]
 explore.low_fpr()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Two are enough. With one "in" and one "out" shadow, LiRA and RMIA already catch about a tenth of
@@ -245,7 +245,7 @@ explore.low_fpr()
 # %% tags=["subslide"]
 explore.most_exposed()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Their labels are a surprise. They look like another class, or like nothing else in the data, so a
@@ -375,6 +375,14 @@ exercises.unpooled.check(lira_unpooled)
 # | Shokri and others | Shadow models expose the members of models from commercial training services. One attack model for each class | One attack model for all classes, since each has few examples |
 # | Carlini and others | LiRA is ten times as powerful as earlier attacks at a low FPR, such as 0.1% | Over ten times on most runs, at 1%. Our 1,000 non-members are too few to measure 0.1% |
 # | Zarifzadeh and others | RMIA goes on to rank a record's ratio among other records' ratios | The ratio itself. Ranking keeps the order, and so the ROC curve |
+#
+# Jayaraman and Evans ran Shokri's attack, with one attack model for each class, against networks
+# with and without a defense. The defense is lesson 14's, and a smaller ε means more of it.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(10)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -159,7 +159,7 @@ from privlab.explorers import attribute_inference as explore
 
 explore.one_person()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Exactly 100%. With the true occupation, the query *is* a training record, and every tree has it in
@@ -208,7 +208,7 @@ claim(np.array_equal(package, attack(forest, known, "occupation", imputed)), "Th
 # %% tags=["subslide"]
 explore.leak_or_imputation()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Less, because a third of its trees have never seen you. It still leaks plainly: it gives away
@@ -239,7 +239,7 @@ explore.leak_or_imputation()
 # %% tags=["subslide"]
 explore.bigger_leaves()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Leaves of 2 already ruin the attack at $t = 100$: it falls below imputation. An attacker who
@@ -331,6 +331,14 @@ exercises.bayes.check(posterior)
 # Our logistic regression agrees with them. Our forests are an exception that we chose on purpose:
 # they memorize a small training set, and publish exact probabilities. They are also scikit-learn's
 # defaults.
+#
+# In an earlier paper, Jayaraman and Evans attacked numeric features of photos, and scored the gap
+# between members and non-members. A smaller ε means more of lesson 14's defense.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(11)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -33,7 +33,7 @@
 # \$50,000. To be safe, it refuses groups of fewer than 1,000. The attacker knows that Maria is in
 # the table, and knows her age, job and country of birth.
 
-# %% tags=["fragment", "exact"]
+# %% tags=["subslide", "exact"]
 import numpy as np
 
 from privlab import claim, datasets, dp, lesson_seed
@@ -77,7 +77,7 @@ from privlab.explorers import differential_privacy as explore
 
 explore.coin_survey()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # It needs more people. The office knows the rate of lying, so it can correct for it on average, and
@@ -105,7 +105,7 @@ explore.coin_survey()
 # fears, taking part makes it at most $e^\varepsilon$ times as likely. A smaller ε (epsilon) is a
 # stronger promise.
 
-# %% [markdown]
+# %% [markdown] tags=["subslide"]
 # Two things follow at once. Nothing computed from the published result can weaken the promise,
 # since that is just another event: **post-processing is free**. And "the attacker accuses Maria" is
 # an event too, so *every* membership attack has $\text{TPR} \le e^\varepsilon \cdot \text{FPR}$. So
@@ -149,7 +149,7 @@ print("Five releases at ε = 1:", laplace_mechanism(with_maria, 1, 1, times=5).r
 # %% tags=["subslide"]
 explore.two_worlds()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # No. The ratio climbs to $e^1 = 2.72$ at a threshold of 1, and stays there however high you go. The
@@ -220,7 +220,7 @@ for epsilon in (0.1, 1, 3, 10):
 # %% tags=["subslide"]
 explore.gaussian_tail()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Only about $\sigma = 3.75$. More noise tilts the line, so that it leaves the allowed band farther
@@ -235,22 +235,23 @@ explore.gaussian_tail()
 #
 # </details>
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## Break it
 #
 # ### Ask again
 #
 # Fresh noise averages away. The attacker asks for the same count 400 times.
 
-# %%
+# %% tags=["fragment"]
 estimates = laplace_mechanism(with_maria, 1, epsilon=1, times=(1000, 400)).mean(axis=1)
 claim(np.mean(estimates > without + 0.5) > 0.99, "The average of 400 answers gives Maria away.")
 
-# %% [markdown]
+# %% [markdown] tags=["fragment"]
 # No promise was broken. Ratios multiply, so the ε's of separate releases add up, and the office has
 # spent ε = 400. This is **composition**, and it is why ε is called a **privacy budget**. When it is
 # spent, the office must stop answering.
-#
+
+# %% [markdown]
 # ### Guess the sensitivity
 #
 # Now the office publishes everyone's total capital gain. It takes the typical gain, about \$1,000,

@@ -112,7 +112,7 @@ from privlab.explorers import private_logistic_regression as explore
 
 explore.one_swap()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Well within a factor of ten, at every $\lambda$. The largest move is between a fifth and a half of
@@ -156,9 +156,8 @@ def output_perturbation(lam, epsilon):
 # %% tags=["subslide"]
 def objective_perturbation(lam, epsilon):
     left = epsilon - 2 * np.log(1 + 1 / (8 * lam))
-    if (
-        left < epsilon / 2
-    ):  # the curvature would take over half, so use the λ at which it takes half
+    # If the curvature would take over half, use the λ at which it takes half.
+    if left < epsilon / 2:
         lam, left = 1 / (8 * (np.exp(epsilon / 4) - 1)), epsilon / 2
     return train(lam, tilt=noise(2 / left))
 
@@ -187,7 +186,7 @@ for method, ours in (("output", output_perturbation), ("objective", objective_pe
 # %% tags=["subslide"]
 explore.price()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # At $\lambda = 5$, output perturbation has lost about half its lead at ε = 1, and is below the
@@ -241,14 +240,34 @@ claim(np.median(abs(stolen / lam - 1)) < 0.25, "The size of the noise gives λ a
 # An attacker with the data can do this at any ε, and for both methods. For each candidate
 # $\lambda$, work out what the noise must have been: $w$ minus that candidate's exact weights, or
 # the tilt $-(b + 2\lambda w)$. Then pick the candidate under which the published weights are
-# likeliest. `dp.LambdaSearch` does that.
+# likeliest. For output noise, the log of its density is
+# $-p \ln(\text{scale}) - \lVert \text{noise} \rVert/\text{scale}$, plus a constant.
+
+# %% tags=["subslide"]
+candidates = np.geomspace(1, 25, 21)
+noiseless = np.array([train(candidate) for candidate in candidates])
+
+
+def likeliest(w, epsilon):
+    scales, sizes = 1 / (candidates * epsilon), np.linalg.norm(w - noiseless, axis=1)
+    return candidates[np.argmax(-p * np.log(scales) - sizes / scales)]
+
+
+published = output_perturbation(lam, epsilon=3)
+stolen = likeliest(published, epsilon=3)
+claim(0.6 < stolen / lam < 1.7, f"At ε = 3 the likeliest λ is {stolen:.1f}, and the truth is 5.")
+package = dp.LambdaSearch(X, y, candidates).likeliest(published, epsilon=3, method="output")
+claim(package == stolen, "The package agrees.")
+
+# %% [markdown] tags=["subslide"]
+# The explorer runs lesson 02's attack and this search, on both methods.
 #
 # **Predict.** As you lower ε from 10, the first attack falls apart. Does the second?
 
 # %% tags=["subslide"]
 explore.stealing_lambda()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Hardly. Under output perturbation its error levels off near 10%, however small ε gets. Once the

@@ -20,7 +20,7 @@
 #
 # | The attacker | |
 # |---|---|
-# | **knows** | the recipe, the number of records, and every record but Maria's. They may even have designed hers |
+# | **knows** | the model's shape and training settings, the number of records, and every record but Maria's. They may even have designed hers |
 # | **can** | see the weights after every step, but not the noise or who was in each batch |
 # | **wants** | to tell whether Maria's record was added |
 
@@ -102,7 +102,7 @@ from privlab.explorers import dp_sgd as explore
 
 explore.clipping()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Without a limit the clouds come apart, and for any amount of noise some record would part them.
@@ -226,7 +226,7 @@ claim(abs(model.score(X_test, y_test) - private) < 0.04, "Its accuracy is about 
 # %% tags=["subslide"]
 explore.clip_and_noise()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Only without noise. With noise, the best $G$ clips a third to a half of the gradients, and it
@@ -340,6 +340,14 @@ exercises.dot_products.check(gradient_dot_products)
 # identity for the lengths is from Goodfellow's note. It holds as written for fully connected
 # layers, and libraries extend it to others under the name *ghost clipping*. We picked $G$ by
 # looking at accuracy, which on private data would spend budget that our ε does not count.
+#
+# Our task was an easy one. Jayaraman and Evans paid far more on a hard one, as lesson 16 will show.
+# *Accuracy loss* is the share of the accuracy that is gone.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(14)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
@@ -349,7 +357,8 @@ exercises.dot_products.check(gradient_dot_products)
 # - Tune $G$ and the learning rate together, on public data if you can.
 # - The promise is per record. A patient with 50 records has a much weaker one.
 # - This code is for learning: its floating-point noise comes from a predictable generator. For real
-#   data, use [Opacus](https://opacus.ai) or [OpenDP](https://opendp.org).
+#   data, train with [Opacus](https://opacus.ai), and release counts and sums with
+#   [OpenDP](https://opendp.org).
 
 # %% [markdown]
 # ## Sources

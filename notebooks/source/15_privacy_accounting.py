@@ -52,7 +52,7 @@ from privlab.explorers import privacy_accounting as explore
 
 explore.adding_up()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # About 10. To reach 40, all 400 answers would have to be true. The total is a random walk with a
@@ -117,10 +117,10 @@ claim(abs(R - order / (2 * sigma**2)) < 0.02, "The formula fits.")
 # This holds **for every order**, so we may take the best. Keeping the account order by order is
 # **Rényi DP**. Its first use for DP-SGD was called the **moments accountant**.
 
-# %% [markdown]
-# For Gaussian noise, $R$ is a straight line through zero, so one number describes it: the mean
-# total privacy loss, $\overline{L} = T/(2\sigma^2)$. The best order can then be found by calculus,
-# and gives
+# %% [markdown] tags=["subslide"]
+# For Gaussian noise, $R(\omega) = \omega/(2\sigma^2)$ is a straight line through zero, so one
+# number describes it: the mean total privacy loss, $\overline{L} = T/(2\sigma^2)$. The best order
+# can then be found by calculus, and gives
 #
 # $$\varepsilon = \overline{L} + 2\sqrt{\overline{L} \cdot \ln(1/\delta)}$$
 #
@@ -136,11 +136,12 @@ claim(abs(R - order / (2 * sigma**2)) < 0.02, "The formula fits.")
 #
 # $$\text{with}(x) = \left(1 - \tfrac{B}{n}\right) \mathcal{N}(x;\ 0, \sigma) + \tfrac{B}{n}\, \mathcal{N}(x;\ 1, \sigma)$$
 #
-# There is no simple formula for $R$. So we take the mean as a sum over a fine grid of outputs $x$,
-# each weighted by $\text{with}(x)\,dx$. The terms would overflow, so we keep their logarithms, and
-# add them with `logsumexp`.
+# Here $\mathcal{N}$ is the height of the normal density with that mean and deviation. There is no
+# simple formula for $R$. So we take the mean as a sum over a fine grid of outputs $x$, each
+# weighted by $\text{with}(x)\,dx$. The terms would overflow, so we keep their logarithms, and add
+# them with `logsumexp`.
 
-# %% tags=["fragment"]
+# %% tags=["subslide"]
 from scipy.special import logsumexp
 
 orders = np.concatenate([np.arange(1.1, 11, 0.1), np.arange(11, 64)])
@@ -178,7 +179,7 @@ claim(0.9 * ours < package < ours, "They agree, but for the sharper last step.")
 # %% tags=["subslide"]
 explore.best_order()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # To a hundredth: at low orders, the divergence falls with the **square** of the rate. One factor
@@ -235,7 +236,7 @@ claim(unsampled > 12 * sampled, "Secret sampling saves another factor of 13.")
 # %% tags=["subslide"]
 explore.epsilon_calculator()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # By a little over 2: roughly the square root, as for the random walk. The lead all but vanishes at
@@ -253,7 +254,7 @@ explore.epsilon_calculator()
 # %% tags=["subslide"]
 explore.noise_calculator()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Only about 40% more. δ enters through $\sqrt{\ln(1/\delta)}$, so a small δ is cheap. A small ε is
@@ -346,6 +347,14 @@ exercises.stop.check(most_steps)
 # `renyi_accountant`. The next lesson repeats their experiment. Naive and advanced composition can
 # be given some credit for sampling too, which would divide our two factors differently. Ours get
 # none, to keep the effects apart.
+#
+# Two accountants can give nearly the same noise very different labels. The share of accuracy lost
+# shows it.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(15)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

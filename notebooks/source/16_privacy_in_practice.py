@@ -61,6 +61,7 @@ def experiment(model):
     return model.score(X[~is_member], y[~is_member]), advantage, accused
 
 
+# %% tags=["subslide"]
 plain_accuracy, plain_leak, _ = experiment(NetworkClassifier(**recipe))
 print(f"no privacy: accuracy {plain_accuracy:.0%}   advantage {plain_leak:.2f}")
 
@@ -106,6 +107,10 @@ claim(np.isclose(naive_noise(10), noises["naive"]), "The package agrees.")
 # trains each kind of model at eleven values of $\sigma$, and interpolates between them. That takes
 # some seconds. Each is a single run. Luck typically moves an advantage by 0.03, and sometimes by
 # twice that, so do not expect the very figure that you got above.
+#
+# Its **Run** switch shows the paper's own experiment instead: 10,000 photos of CIFAR-100, and a
+# larger network. That takes over an hour, so those curves are stored. Each point is the median of
+# five runs of `privlab reproduce dp-tradeoff`.
 
 # %% [markdown] tags=["slide"]
 # ## The trade-off
@@ -114,14 +119,15 @@ claim(np.isclose(naive_noise(10), noises["naive"]), "The package agrees.")
 # advantage cannot pass 1 anyway, so from ε = 0.69 on this says nothing.
 #
 # **Predict.** Is there an ε at which the bound still says something *and* the model keeps half its
-# accuracy? Then go on to ε = 1,000. Is the attack back to full strength?
+# accuracy? Then go on to ε = 1,000. Is the attack back to full strength? Then switch **Run** to the
+# paper's 10,000 photos of CIFAR-100. Does either answer change?
 
 # %% tags=["subslide"]
 from privlab.explorers import privacy_in_practice as explore
 
 explore.tradeoff()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # There is none, for either model or any formula. Where the bound means something, over 85% of the
@@ -131,6 +137,9 @@ explore.tradeoff()
 # At ε = 1,000 the guarantee is empty, yet the attack is still clearly weaker than without privacy.
 # So by the paper's bound there are two regimes: **a real promise on a useless model, or a useful
 # model whose protection is only measured**. Softmax regression leaks less, but it too pays heavily.
+#
+# The paper's scale changes neither answer. But with ten times the records, softmax regression loses
+# only about an eighth of its accuracy at ε = 10, while the network still loses half.
 #
 # </details>
 
@@ -184,7 +193,7 @@ claim(tags["naive"] > 200, "The same weights can be sold as ε = 10, or as ε in
 # %% tags=["subslide"]
 explore.the_gap()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Nearly all. At ε = 1 the paper's bound says nothing, and the second says 0.46. The third says
@@ -196,6 +205,15 @@ explore.the_gap()
 # weak, as lesson 10 showed. **The experiment cannot say how much is which.**
 #
 # </details>
+
+# %% [markdown]
+# The package gives both of the better bounds. Here they are for the model that we trained above.
+
+# %% tags=["exact"]
+from_epsilon = dp.max_advantage(epsilon=private.epsilon_, delta=1e-5)
+from_noise = dp.advantage_bound(noise_multiplier=sigma, sample_rate=0.1, steps=private.steps_)
+print(f"advantage ≤ {from_epsilon:.4f} from ε and δ, and ≤ {from_noise:.2f} from the noise")
+claim(leak < from_noise < from_epsilon, "The attack stays below both.")
 
 # %% [markdown]
 # So the attack is a lower bound on the risk, and the guarantee an upper bound. A low measured
@@ -293,6 +311,13 @@ claim(
 # amplification, which widens the gap between their two labels. Their conclusion holds here too. It
 # is a verdict on learning a hard task from little data: lessons 13 and 14 got a meaningful ε
 # cheaply.
+#
+# On their data, at their size, the same code gives these figures.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(16)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -39,7 +39,7 @@
 # Steinke, Nasr and Jagielski proved that the number of right guesses is no likelier to be large
 # than the number of heads from coins with that bias. SciPy calls this function of ε `expit`.
 
-# %% [markdown]
+# %% [markdown] tags=["fragment"]
 # So for any ε we can ask: how likely is it to guess at least this well? That chance is the
 # **p-value**. If it is below 5%, we reject that ε. The largest ε that we reject is a **lower
 # bound**, with 95% confidence.
@@ -83,7 +83,7 @@ from privlab.explorers import auditing_dp as explore
 
 explore.evidence()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # No. ε = 4 allows each guess to be right 98.2% of the time, and then 100 in a row is no surprise. A
@@ -170,7 +170,7 @@ claim(0.7 < audit(included, scores) < 4, "The audit finds real leakage, within t
 # %% tags=["subslide"]
 explore.lineup()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # **C** does not clip: its noise is normal, but the included canaries fly off the chart. **B** has a
@@ -190,10 +190,11 @@ explore.lineup()
 # bug can hide in that gap.
 #
 # But we know more than ε. The canaries that were left out hold **nothing but noise**, and the
-# trainer has told us how large that should be. Divide their scores by $\sigma\sqrt{T}$, and the sum
-# of their squares should follow a chi-squared distribution: that of a sum of squared standard
-# normals. This **noise test** asks how likely a sum so small would be. We test six trainers and
-# want no false alarm, so we demand a p-value below 0.0001.
+# trainer has told us how large that should be: over $T$ steps, a deviation of $\sigma\sqrt{T}$.
+# Divide their scores by that, and the sum of their squares should follow a chi-squared
+# distribution: that of a sum of squared standard normals. This **noise test** asks how likely a sum
+# so small would be. We test six trainers and want no false alarm, so we demand a p-value below
+# 0.0001.
 
 # %% tags=["subslide"]
 from scipy.stats import chi2

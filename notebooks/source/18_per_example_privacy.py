@@ -11,8 +11,8 @@
 # - show that the groups a model serves worst also get the least privacy;
 # - explain why these figures are no promise in advance, and must not be published.
 #
-# *About 45 minutes. Builds on [14](14_dp_sgd.ipynb) and [15](15_privacy_accounting.ipynb). Symbols
-# are in the [glossary](glossary.md).*
+# *About 45 minutes. Builds on [14](14_dp_sgd.ipynb) and [15](15_privacy_accounting.ipynb), and
+# recalls LiRA from [10](10_shadow_models.ipynb). Symbols are in the [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -127,7 +127,7 @@ from privlab.explorers import per_example_privacy as explore
 
 explore.spread()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # They all collapse, and it is no gift. Nobody's gradient comes near 20, so the noise is far larger
@@ -147,7 +147,7 @@ explore.spread()
 # %% tags=["subslide"]
 explore.who_pays()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # At the bottom, plain trousers, which look like each other and like nothing else. At the top,
@@ -163,15 +163,16 @@ explore.who_pays()
 # accuracy.
 #
 # An $\varepsilon_i$ is only an upper bound, so a high one might be harmless. To check, the explorer
-# runs lesson 10's LiRA on each class, against this model and against a twin trained without DP. Its
-# AUC is 0.5 for guessing.
+# runs lesson 10's LiRA on each class, against this model and against a twin trained without DP.
+# LiRA compares a model's answer with those of models trained with and without the record. Its AUC
+# is the chance that a member outscores a non-member: 0.5 for guessing.
 #
 # **Predict.** Will the attack do best on the classes with the highest ε? For both models?
 
 # %% tags=["subslide"]
 explore.by_class()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Without DP, yes, in almost exactly that order: it is near guessing on trousers, and strong on
@@ -189,14 +190,14 @@ class_accuracy = np.array([model.score(X[y == label], y[y == label]) for label i
 claim(class_epsilon.max() > 2 * class_epsilon.min(), "One class pays over twice what another does.")
 claim(np.corrcoef(class_epsilon, class_accuracy)[0, 1] < -0.85, "The worst served pay the most.")
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## Break it: tell everyone their ε
 #
 # **It is no promise in advance.** Maria's gradients depend on the weights, and so on the noise and
 # on everyone else's data. Her $\varepsilon_i$ describes the one sequence of models that was
 # published. It is **output-specific**, and another run gives another value.
 
-# %%
+# %% tags=["fragment"]
 again = clone(estimate).set_params(random_state=lesson_seed() + 1).fit(X, y)
 change = np.abs(again.per_example_epsilon_ - own)
 print(
@@ -204,11 +205,11 @@ print(
 )
 claim(change.max() > 0.7, "Some records get a very different ε.")
 
-# %% [markdown]
+# %% [markdown] tags=["subslide"]
 # **It is itself a secret.** It is computed from her record, with no noise. Let "shirt" stand for a
 # rare diagnosis and "trouser" for a common one, and see what the number alone gives away.
 
-# %%
+# %% tags=["fragment"]
 pair = np.isin(y, [data.class_names.index("Shirt"), data.class_names.index("Trouser")])
 is_shirt = y[pair] == data.class_names.index("Shirt")
 right = np.mean((own[pair] > 2) == is_shirt)
@@ -358,6 +359,15 @@ claim(np.allclose(released, truth, atol=0.1), "All four are close, for an extra 
 #
 # Our gap is wider because trousers are much easier than any class of CIFAR-10, and it depends on
 # $G$. The two private summaries are standard methods, and may differ from theirs.
+#
+# Here is our small network on their data, with their sampling rate and noise. The *clip* is $G$. It
+# gets most of those photos wrong, so no class becomes easy, and the gap is far narrower than
+# theirs. **Privacy is most unequal when a model masters some groups and not others.**
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(18)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

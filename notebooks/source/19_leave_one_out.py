@@ -19,7 +19,7 @@
 #
 # | The attacker | |
 # |---|---|
-# | **knows** | the recipe, all the other records, and Maria's |
+# | **knows** | the model's settings, all the other records, and Maria's |
 # | **can** | choose a query, and get one random prediction for it |
 # | **wants** | to tell whether the model was trained with Maria or without |
 
@@ -33,7 +33,7 @@
 #
 # A **kernel** $k(x, x')$ says how alike the curves are at two points. We use the RBF kernel,
 # $e^{-\lVert x - x' \rVert^2/(2\ell^2)}$, whose **length scale** $\ell$ is how far a record's
-# influence reaches.
+# influence reaches. (Lesson 03's `gamma` is $1/(2\ell^2)$.)
 #
 # **Predict.** Go down to no records, and add them one by one. Where does the band narrow? What does
 # a short length scale do?
@@ -43,7 +43,7 @@ from privlab.explorers import leave_one_out as explore
 
 explore.possible_curves()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # It pinches at each record, and within about $\ell$ of it. Far from all the records, the model
@@ -104,7 +104,7 @@ def predict(X, y, queries, noise=0.05):
 # %% tags=["subslide"]
 explore.with_and_without()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # KL always peaks at her x. The mean distance does not: at 0.6 she tilts the curve like a lever, and
@@ -130,8 +130,8 @@ explore.with_and_without()
 #
 # Now 500 photos, labeled −1 for a T-shirt and +1 for a shirt. Each has a public average photo
 # subtracted, and is scaled to length 28, the root of its 784 pixels. Refitting without each photo
-# would take 500 inversions. But the one inverse $A$ already holds every answer. With
-# $\alpha = A y$, at record $i$ itself:
+# would take 500 inversions. But the one inverse $A$ already holds every answer. With $\alpha = A y$
+# (`alpha` in the code, and nothing to do with a penalty), at record $i$ itself:
 #
 # | | Mean | Variance |
 # |---|---|---|
@@ -192,7 +192,7 @@ claim(np.allclose(package.kl, leak), "The package agrees on all 500.")
 # %% tags=["subslide"]
 explore.exposed_photos()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # The most exposed are odd garments, or ordinary ones whose label you would not have guessed. All
@@ -240,8 +240,9 @@ print(f"KL: alone {leak[maria]:.1f}   one of two copies {one_copy:.1f}   both co
 claim(one_copy < leak[maria] / 5 and both > leak[maria], "She looks safer, and is more exposed.")
 
 # %% [markdown] tags=["slide"]
-# Each copy hides behind the other. LOOD describes one record among *these* others, and it changes
-# when they do. That is the main difference from ε.
+# A record that is in the table twice looks far safer, because each copy hides behind the other.
+# LOOD describes one record among *these* others, and it changes when they do. That is the main
+# difference from ε.
 #
 # | | LOOD | Differential privacy |
 # |---|---|---|
@@ -323,6 +324,19 @@ for count in (1, 10, 100):
 claim(shares[0] < shares[1] < shares[2] < 1, "Poor queries add up toward the best one.")
 
 # %% [markdown]
+# ## Going further: another kernel
+#
+# Did our choice of kernel decide who is exposed? The **Matérn** kernel makes rougher curves than
+# the RBF. A rank correlation of 1 would mean that the two put the photos in the very same order.
+
+# %% tags=["exact"]
+from scipy.stats import spearmanr
+
+rough = leave_one_out.lood(X, y, kernel=leave_one_out.Matern(28), noise_variance=noise).kl
+agreement = spearmanr(leak, rough).statistic
+claim(agreement > 0.9, f"Much the same photos stand out: rank correlation {agreement:.2f}.")
+
+# %% [markdown]
 # ## Going further: from KL to attacks
 #
 # **Membership.** No attack's advantage can pass $\sqrt{\text{KL}/2}$ (Pinsker's inequality) or
@@ -378,11 +392,19 @@ claim(
 # retraining. Lesson 21 tests that stand-in. They prove that the KL is flat at the record itself for
 # a family of kernels, and leave open whether that is the highest peak. The argument above, that it
 # always is, is this course's own, and needs answers with no added noise.
+#
+# Here are those two claims on larger tasks.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(19)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #
-# - A record leaks when it is isolated and its label is a surprise. Look at those records first.
+# - A record leaks when it is isolated, and far more if its label is also a surprise. Look at those
+#   records first.
 # - A model's uncertainty is a map of its training data.
 # - Merge each person's rows before you measure, or their rows will hide each other.
 

@@ -141,7 +141,7 @@ from privlab.explorers import reconstruction as explore
 
 explore.out_of_noise()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Something recognizable. Both have the outline within a few steps. The KL then goes on to the exact
@@ -192,7 +192,7 @@ for name, photos in (("shirts", task), ("digits", digits)):
 # %% tags=["subslide"]
 explore.weaker_attacker()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Each probe gives one equation, and each pixel is one unknown. The digits come out once there are
@@ -308,6 +308,14 @@ def by_error_bars(query):
 # steps of Adam. We use 500 records and a simpler kernel. In both cases the attack shows how much
 # information is there, and is no attack on an ordinary service. The signal with its two signs, and
 # the weaker attacker, are this course's additions.
+#
+# Here is the attack on 2,000 records, with their noise and their kernel, which imitates a deep
+# network (lesson 21).
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(20)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

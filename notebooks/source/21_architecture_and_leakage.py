@@ -40,7 +40,7 @@
 # of 2 divided by the number of inputs. Each unit applies an **activation** to its weighted sum,
 # here the ReLU, $\max(0, t)$.
 
-# %% tags=["fragment"]
+# %% tags=["subslide"]
 import numpy as np
 
 from privlab import claim, lesson_seed
@@ -93,7 +93,7 @@ from privlab.explorers import architecture_and_leakage as explore
 
 explore.folding()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Not at all. A ReLU's output is never negative, so each layer makes any two inputs a little more
@@ -123,7 +123,7 @@ explore.folding()
 # %% tags=["subslide"]
 explore.depth_and_leakage()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Only ReLU leaks less, and only its kernel heads for rank one. erf and tanh leak far more: every
@@ -170,8 +170,9 @@ claim(raw["gelu"] < raw["relu"], "Raw, it leaks less.")
 # once. On 100 photos, we train 60 ReLU networks with one layer of 64 units. Then, for each of 50
 # photos, we train 30 more without it. That is 1,560 networks, each from its own random start.
 #
-# For each photo we then measure the AUC of LiRA on its prediction, and how far leaving it out moves
-# the mean prediction.
+# For each photo we then measure how far leaving it out moves the mean prediction. We also run
+# lesson 10's LiRA, which asks whether a prediction looks more like those with the photo or those
+# without. Its AUC is 0.5 for guessing, and 1 if it is never wrong.
 
 # %% tags=["subslide"]
 from scipy.stats import spearmanr
@@ -198,7 +199,7 @@ claim(for_change > 0.7, f"Mean distance ranks them as the change does: {for_chan
 # %% tags=["subslide"]
 explore.theory_and_networks()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # It weakens at worst. An odd photo with a surprising label is odd under most kernels. That is good
@@ -225,7 +226,7 @@ explore.theory_and_networks()
 # %% tags=["subslide"]
 explore.moving_the_query()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # The networks follow the theory closely. On average the attack peaks at the record, and is close to
@@ -306,6 +307,15 @@ exercises.crowd.check(isolation)
 # LOOD agrees with attacks on retrained networks. They use two classes of CIFAR-10, and Pearson's
 # correlation where we use ranks. Our comparison of activations holds for Gaussian processes at one
 # variance of the weights, with no intercepts. A different variance can change the order.
+#
+# A larger run tests both claims on their data. It also takes the step that this lesson could not
+# afford, and retrains networks of several designs. The *effective rank* counts a kernel's sizable
+# eigenvalues.
+
+# %%
+from privlab import reproduce
+
+reproduce.at_paper_scale(21)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -116,7 +116,7 @@ from privlab.explorers import audit_your_model as explore
 
 explore.dial_a_defense()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Both do, at moderate strength. The forest's memorizing bought it nothing, so leaves of 5 remove
@@ -214,7 +214,8 @@ claim(leak[4] < 0.6 and leak[1] > 0.8, "The model stores everyone, and the secon
 # row can query the model. The forest lets them name about a quarter of the members, give or take 5
 # points, at 1% FPR, and men more often than women. With DP-SGD at ε = 3 and δ = 0.00001, the same
 # attacks are near guessing. That ε is per row, and leaves out the preprocessing. Both models are
-# about 85% accurate, against a baseline of 77%. I recommend the private one. This audit did not
+# about 85% accurate, against a baseline of 77%. I recommend the private recipe, trained again with
+# Opacus and a secret seed, since this course's trainer is for teaching only. This audit did not
 # test attribute inference, or people with several rows.
 #
 # </details>

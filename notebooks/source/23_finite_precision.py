@@ -91,7 +91,7 @@ from privlab.explorers import finite_precision as explore
 
 explore.rounding_apart()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Up to 16 values it does: both totals round to the same float. But from 17 to 31, the two lie on
@@ -160,13 +160,13 @@ claim(abs(found - allowed) < 0.004, "The same attack now gets what ε allows, gi
 # The step is fine enough to tell `low` from `high`. A coarser one would have beaten the attack by
 # throwing Maria's value away, which proves nothing.
 #
-# **Predict.** Could the office keep its float32 sum, and get back within its promise by setting a
-# smaller ε, which adds more noise?
+# **Predict.** The office keeps its float32 sum, but sets and claims a smaller ε, which adds more
+# noise. Does its claim become true?
 
 # %% tags=["subslide"]
 explore.broken_promise()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # No. Whatever ε it sets and claims, the truth on this data is 16 times larger, and the attack stays
@@ -184,9 +184,9 @@ explore.broken_promise()
 # narrower range.
 
 # %% tags=["exact"]
-narrow_low, delta = 1 + 2.0**-49, 2.0**-52
-totals = [machine_sum([narrow_low] * 16 + [narrow_low + her], np.float64) for her in (0, delta)]
-claim(totals[1] - totals[0] == 16 * delta, "Float64 has the very same flaw.")
+narrow_low, width = 1 + 2.0**-49, 2.0**-52
+totals = [machine_sum([narrow_low] * 16 + [narrow_low + her], np.float64) for her in (0, width)]
+claim(totals[1] - totals[0] == 16 * width, "Float64 has the very same flaw.")
 
 # %% [markdown]
 # And our repaired sum still gets its geometric draws from floating-point code, with a predictable

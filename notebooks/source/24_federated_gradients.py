@@ -58,7 +58,7 @@ def client_update(rows, c1=0):
 # Each unit that was on gives one **candidate** picture.
 
 
-# %% tags=["fragment"]
+# %% tags=["subslide"]
 def candidates(update):
     weights, intercepts = update[:2]
     was_on = intercepts != 0
@@ -92,7 +92,7 @@ from privlab.explorers import federated_gradients as explore
 
 explore.batch_size()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # A batch of 32 hides most of them from the honest server. The rigged one still gets most of those,
@@ -132,7 +132,7 @@ for first, second in combinations(messages, 2):
     second -= mask
 
 
-# %% tags=["fragment"]
+# %% tags=["subslide"]
 def recovered(update, rows):
     found = candidates(update)
     return sum(np.abs(found - photo).mean(axis=1).min() < 1e-4 for photo in data.X[rows])
@@ -178,7 +178,7 @@ claim(found[512] > 30, "But dozens of photos still come out exactly.")
 # %% tags=["subslide"]
 explore.noise()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # The photo is gone by $\sigma = 0.1$, where ε is still 92. For ε = 1 it takes 37 times as much
@@ -186,6 +186,24 @@ explore.noise()
 # single guess.
 #
 # </details>
+
+# %% [markdown]
+# In code, that picture is the first column of the first array that `svd` returns.
+
+
+# %%
+def noisy_columns(row, sigma):
+    update = client_update([row])
+    length = np.sqrt(sum(np.sum(part**2) for part in update))
+    return update[0] / max(1, length) + rng.normal(0, sigma, update[0].shape)
+
+
+likeness = {}
+for sigma in (0.003, 0.1):
+    picture = np.linalg.svd(noisy_columns(secret, sigma), full_matrices=False)[0][:, 0]
+    likeness[sigma] = abs(np.corrcoef(picture, data.X[secret])[0, 1])
+    print(f"σ = {sigma}: correlation with the photo {likeness[sigma]:.2f}")
+claim(likeness[0.003] > 0.9 and likeness[0.1] < 0.3, "A little noise fails, and more works.")
 
 # %% [markdown]
 # ## Break it: "the attack fails, so we are safe"

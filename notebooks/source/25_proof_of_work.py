@@ -75,7 +75,7 @@ from privlab.explorers import proof_of_work as explore
 
 explore.a_vote()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # The cheapest, by a factor of over 1,000. When the lead is far larger than the noise, one changed
@@ -97,9 +97,8 @@ from scipy.special import erfc
 
 def price(votes, noise=5, order=10):
     gaps = votes.max(axis=1, keepdims=True) - votes
-    upset = np.minimum(
-        0.9, erfc(gaps / (2 * noise)).sum(axis=1) / 2 - 0.5
-    )  # less the winner's half
+    others = erfc(gaps / (2 * noise)).sum(axis=1) / 2 - 0.5  # less the winner's own half
+    upset = np.minimum(0.9, others)
     m = noise * np.sqrt(-np.log(upset))
     clear = m + 1 > order  # the theorem applies only to clear wins
     upset, m, prices = upset[clear], m[clear], np.full(len(votes), order / noise**2)
@@ -169,7 +168,7 @@ def puzzle_bits(prices, patience=150):
 # %% tags=["subslide"]
 explore.the_bill()
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
 # Noise, digits and hard photos split the teachers, and those thieves do several times the work. But

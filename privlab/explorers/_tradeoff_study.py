@@ -1,5 +1,6 @@
 """Accuracy and leakage over a sweep of the noise, which serves every formula for ε."""
 
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
@@ -9,11 +10,49 @@ from privlab import dp
 from privlab.datasets import load
 from privlab.explorers._controls import progress
 from privlab.explorers._fashion import HIDDEN, losses, recipe, yeom_rates
+from privlab.reproduce import stored
 
 EPSILONS = [0.01, 0.05, 0.1, 0.5, 1, 5, 10, 50, 100, 500, 1000]
 FORMULAS = {"naive": "naive", "advanced": "advanced", "zCDP": "zcdp", "Rényi": "rdp"}
 MEMBERS, EPOCHS, RATE, STEPS, DELTA = 1000, 60, 0.1, 600, 1e-5
 _SIGMAS = [0.19, 0.3, 0.5, 0.9, 1.5, 2.7, 5, 10, 30, 100, 35_000]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One model and formula: a column for each of `EPSILONS`, and the leak without privacy."""
+
+    sigmas: np.ndarray
+    figures: np.ndarray  # accuracy loss, then advantage
+    plain_advantage: float
+
+
+def live_curves(seed: int) -> dict[tuple[str, str], Curve]:
+    curves = {}
+    for formula in FORMULAS:
+        sigmas = np.array([noise_for(epsilon, formula) for epsilon in EPSILONS])
+        for model in HIDDEN:
+            figures = np.transpose([outcome(model, sigma, seed) for sigma in sigmas])
+            curves[model, formula] = Curve(sigmas, figures, sweep(seed)[model][0][1])
+    return curves
+
+
+def stored_curves() -> dict[tuple[str, str], Curve]:
+    """Medians of the five runs at the paper's scale."""
+    victims = stored("dp-tradeoff").query("part == 'victims'")
+    medians = victims.pivot_table(
+        "value", ["model", "formula", "epsilon", "sigma"], "measure", "median"
+    )
+    curves = {}
+    for model, formula in product(HIDDEN, FORMULAS):
+        own = medians.loc[model.split()[0].lower()]
+        private = own.loc[FORMULAS[formula]]
+        curves[model, formula] = Curve(
+            private.index.get_level_values("sigma").to_numpy(),
+            private[["accuracy_loss", "yeom_advantage"]].to_numpy().T,
+            own.loc["none"]["yeom_advantage"].item(),
+        )
+    return curves
 
 
 def noise_for(epsilon: float, formula: str) -> float:

@@ -1,7 +1,5 @@
 """Explorers for lesson 16."""
 
-from itertools import product
-
 import numpy as np
 
 from privlab import dp, lesson_seed
@@ -28,19 +26,18 @@ from privlab.explorers._tradeoff_study import (
     FORMULAS,
     RATE,
     STEPS,
+    live_curves,
     noise_for,
     outcome,
-    sweep,
+    stored_curves,
 )
+
+_LIVE, _STORED = "Live: 1,000 photos of clothing", "Stored: CIFAR-100, at the paper's scale"
 
 
 @styled()
 def tradeoff() -> Explorer:
-    noises = {formula: [noise_for(value, formula) for value in EPSILONS] for formula in FORMULAS}
-    curves = {
-        (model, formula): np.transpose([outcome(model, s, lesson_seed()) for s in noises[formula]])
-        for model, formula in product(HIDDEN, FORMULAS)
-    }
+    runs = {_LIVE: live_curves(lesson_seed()), _STORED: stored_curves()}
     figure, (left, right) = panels(2, height=4.2)
     span = ("ε", 0.007, 1400)
     frame(left, "What does it cost?", span, ("accuracy loss", -0.05, 1.05), log="x")
@@ -57,22 +54,22 @@ def tradeoff() -> Explorer:
     right.plot(fine, np.expm1(fine), **looks["the paper's bound, exp(ε) − 1"])
     legend(figure, looks, columns=3)
 
-    def draw(epsilon: float, formula: str, model: str) -> str:
-        count = EPSILONS.index(epsilon) + 1
+    def draw(epsilon: float, formula: str, model: str, run: str) -> str:
+        count, chosen = EPSILONS.index(epsilon) + 1, runs[run][model, formula]
         for side, (axes, name) in enumerate([(left, "accuracy loss"), (right, "Yeom's attack")]):
             for other in FORMULAS:
                 look = looks[name if other == formula else "the other formulas"]
-                axes.plot(EPSILONS[:count], curves[model, other][side, :count], **look)
-            axes.plot(
-                epsilon, curves[model, formula][side, count - 1], **dots(looks[name]["color"])
-            )
-        right.axhline(sweep(lesson_seed())[model][0][1], **looks["the attack without privacy"])
-        lost, advantage = curves[model, formula][:, count - 1]
+                axes.plot(EPSILONS[:count], runs[run][model, other].figures[side, :count], **look)
+            axes.plot(epsilon, chosen.figures[side, count - 1], **dots(looks[name]["color"]))
+        right.axhline(chosen.plain_advantage, **looks["the attack without privacy"])
+        lost, advantage = chosen.figures[:, count - 1]
         promise = f"at most {np.expm1(epsilon):.2f}" if epsilon < 0.69 else "nothing"
+        source = " (Stored by privlab reproduce dp-tradeoff.)" * (run == _STORED)
         return (
             f"For ε = {epsilon:g}, the {formula} formula asks for σ = "
-            f"{number(noises[formula][count - 1])}. The {model.lower()} loses {lost:z.0%} of its "
+            f"{number(chosen.sigmas[count - 1])}. The {model.lower()} loses {lost:z.0%} of its "
             f"accuracy. The attack's advantage is {advantage:z.2f}. The bound promises {promise}."
+            f"{source}"
         )
 
     return Explorer(
@@ -82,6 +79,7 @@ def tradeoff() -> Explorer:
         epsilon=slider("ε", EPSILONS, 1),
         formula=choice("Formula", list(FORMULAS)[::-1]),
         model=choice("Model", HIDDEN),
+        run=choice("Run", runs),
     )
 
 

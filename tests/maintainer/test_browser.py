@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from privlab._saving import WIDGET_VIEW
 from tools.browser import running_lab
 from tools.editions import sources
+from tools.slides import steps
 
 expect.set_options(timeout=30_000)
 STILLS = ".jp-RenderedImage img"
@@ -29,7 +30,7 @@ def test_the_server_is_private_and_opens_on_the_first_lesson(lab):
 
 
 @pytest.mark.parametrize("name", [f"{source.stem}.ipynb" for source in sources()])
-def test_run_drag_save_and_reopen(lab, name):
+def test_run_drag_present_save_and_reopen(lab, name):
     page = lab.page
     lab.open(name)
     expect(page.locator(STILLS).first).to_be_attached()
@@ -54,6 +55,9 @@ def test_run_drag_save_and_reopen(lab, name):
         expect(readout).not_to_contain_text("could not be drawn")
         for label in explorer.locator(".widget-label:visible, .widget-readout, button").all():
             assert label.evaluate("e => e.scrollWidth <= e.clientWidth + 1"), label.inner_text()
+
+    slides = steps(lab)
+    assert len(slides) > 5 and not [slide for slide in slides if not slide.fits]
 
     stored = (lab.folder / name).read_bytes()
     lab.command("docmanager:save")
@@ -88,14 +92,3 @@ def test_an_uploaded_table_is_audited_and_its_names_stay_text(lab, tmp_path):
     expect(page.locator(".privlab-report mjx-container")).to_have_count(0)
     lab.command("docmanager:save")
     lab.command("kernelmenu:shutdown")
-
-
-# Last, because the deck hides the status bar that opening a notebook waits for.
-def test_a_lesson_plays_as_slides(lab):
-    lab.open("01_steal_a_hyperparameter.ipynb")
-    lab.page.get_by_role("heading", name="01 · Steal").click()
-    lab.command("deck:start")
-    threat_model = lab.page.get_by_role("heading", name="The threat model")
-    expect(threat_model).not_to_be_in_viewport()
-    lab.command("deck:forward")
-    expect(threat_model).to_be_in_viewport()
