@@ -12,6 +12,7 @@ from scipy.stats import binom, norm
 
 from privlab import dp
 from privlab.dp._composition import most_appearances
+from privlab.dp._gaussian import gaussian_delta
 from privlab.dp._renyi import step_costs
 
 ACCOUNTANTS = ["naive", "advanced", "zcdp", "rdp", "pld"]
@@ -157,7 +158,7 @@ def test_gaussian_noise_is_exact_beyond_the_classical_range(target):
         start + 12 * sigma,
     )[0]
     assert excess == pytest.approx(1e-5, rel=1e-3)
-    assert dp.gaussian_delta(noise_multiplier=sigma, epsilon=target) == pytest.approx(excess)
+    assert gaussian_delta(noise_multiplier=sigma, epsilon=target) == pytest.approx(excess)
     assert (sigma > math.sqrt(2 * math.log(1.25e5)) / target) == (target > 8.4)
 
 

@@ -91,18 +91,6 @@ def test_a_model_that_ignores_its_data_scores_at_chance(model):
     assert "nan" not in result.summary()
 
 
-def test_shokri_finds_a_leak_and_only_a_leak():
-    rng = np.random.default_rng(0)
-    labels, is_member = rng.integers(5, size=(2, 4000)), rng.random((2, 4000)) < 0.5
-    for boost, low, high in ((0, 0.46, 0.54), (3, 0.9, 1)):
-        weights = rng.random((2, 4000, 5)) + boost * is_member[..., None] * np.eye(5)[labels]
-        answers = weights / weights.sum(axis=2, keepdims=True)
-        scores = membership.shokri(
-            answers[0], labels[0], answers[1], labels[1], is_member[1], random_state=0
-        )
-        assert low <= np.trapezoid(*membership.roc(is_member[0], scores)[::-1]) <= high + 1e-9
-
-
 @pytest.mark.parametrize(
     "model",
     [

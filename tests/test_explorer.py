@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from privlab._saving import WIDGET_VIEW, before_save
-from privlab.explorers import Explorer
 from privlab.explorers._controls import slider
+from privlab.explorers._explorer import Explorer
 from privlab.explorers._style import frame, number, panels, styled
 
 

@@ -6,7 +6,7 @@ The noise is ordinary floating point from a seedable generator. It is for teachi
 from privlab.dp._accounting import advantage_bound, calibrate_noise, epsilon, renyi_divergences
 from privlab.dp._auditing import canary_scores, epsilon_lower_bound, noise_test
 from privlab.dp._dpsgd import DPSGDClassifier
-from privlab.dp._gaussian import gaussian_delta, gaussian_epsilon, gaussian_noise
+from privlab.dp._gaussian import gaussian_epsilon, gaussian_noise
 from privlab.dp._lambda_search import LambdaSearch
 from privlab.dp._logistic import private_logistic
 from privlab.dp._per_epoch import disjoint_batch_noise
@@ -22,7 +22,6 @@ __all__ = [
     "disjoint_batch_noise",
     "epsilon",
     "epsilon_lower_bound",
-    "gaussian_delta",
     "gaussian_epsilon",
     "gaussian_noise",
     "max_advantage",

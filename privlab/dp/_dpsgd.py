@@ -27,7 +27,7 @@ class DPSGDClassifier(NetworkClassifier):
     These values are themselves private: do not publish a model that holds them.
 
     The number of records and the set of labels are treated as public. Whoever knows `random_state`
-    can subtract the noise. For real data, use Opacus or OpenDP.
+    can subtract the noise. For real data, use Opacus.
     """
 
     def __init__(

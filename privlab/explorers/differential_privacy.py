@@ -4,7 +4,8 @@ import numpy as np
 from scipy.stats import laplace, norm
 
 from privlab import lesson_seed
-from privlab.dp import gaussian_delta, gaussian_noise, max_tpr
+from privlab.dp import gaussian_noise, max_tpr
+from privlab.dp._gaussian import gaussian_delta
 from privlab.explorers._controls import choice, slider
 from privlab.explorers._explorer import Explorer
 from privlab.explorers._roc import CHANCE, as_percent, roc_frame

@@ -7,7 +7,6 @@ from privlab.membership._confidence import confidence
 from privlab.membership._estimate import Estimate
 from privlab.membership._metrics import roc, tpr_at
 from privlab.membership._result import Audit
-from privlab.membership._shokri import shokri
 
 __all__ = [
     "Audit",
@@ -18,7 +17,6 @@ __all__ = [
     "lira",
     "rmia",
     "roc",
-    "shokri",
     "tpr_at",
     "yeom",
 ]
