@@ -5,6 +5,8 @@ import json
 import os
 from pathlib import Path
 
+from privlab._files import whole_file
+
 # Maps each file to the digest of the copy that privlab last wrote there.
 RECORD = ".privlab-copies.json"
 
@@ -76,10 +78,5 @@ def _digest(content: bytes) -> str:
 
 def _write(path: Path, content: bytes) -> None:
     """All or nothing: half a file would pass for the learner's edit."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
+    with whole_file(path) as draft:
         draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

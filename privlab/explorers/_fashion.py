@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from privlab.membership import confidence, yeom
+from privlab.membership import yeom
 from privlab.network import NetworkClassifier
 
 HIDDEN = {"Network": (256,), "Softmax regression": ()}
@@ -10,10 +10,6 @@ HIDDEN = {"Network": (256,), "Softmax regression": ()}
 
 def recipe(model: str = "Network", random_state: int | None = None) -> NetworkClassifier:
     return NetworkClassifier(HIDDEN[model], batch_size=100, epochs=60, random_state=random_state)
-
-
-def losses(model: NetworkClassifier, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.logaddexp(0, -confidence(model, X, y))
 
 
 def yeom_rates(member_losses: np.ndarray, other_losses: np.ndarray) -> tuple[float, float]:

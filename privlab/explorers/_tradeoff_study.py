@@ -9,7 +9,8 @@ import numpy as np
 from privlab import dp
 from privlab.datasets import load
 from privlab.explorers._controls import progress
-from privlab.explorers._fashion import HIDDEN, losses, recipe, yeom_rates
+from privlab.explorers._fashion import HIDDEN, recipe, yeom_rates
+from privlab.membership._confidence import losses
 from privlab.reproduce import stored
 
 EPSILONS = [0.01, 0.05, 0.1, 0.5, 1, 5, 10, 50, 100, 500, 1000]

@@ -8,7 +8,7 @@ from privlab import lesson_seed
 from privlab.datasets import load
 from privlab.explorers._controls import choice, progress, slider
 from privlab.explorers._explorer import Explorer
-from privlab.explorers._fashion import HIDDEN, losses, recipe, yeom_rates
+from privlab.explorers._fashion import HIDDEN, recipe, yeom_rates
 from privlab.explorers._roc import CHANCE, as_percent, roc_frame
 from privlab.explorers._style import (
     ATTACKER,
@@ -25,6 +25,7 @@ from privlab.explorers._style import (
     styled,
 )
 from privlab.membership import roc
+from privlab.membership._confidence import losses
 from privlab.membership._metrics import ppv
 
 

@@ -10,7 +10,6 @@ from privlab.datasets import load
 from privlab.dp import DPSGDClassifier
 from privlab.explorers._controls import choice, progress, slider
 from privlab.explorers._explorer import Explorer
-from privlab.explorers._fashion import losses
 from privlab.explorers._gallery import PER_ROW, gallery_frame, show_photos
 from privlab.explorers._style import (
     DEFENSE,
@@ -23,6 +22,7 @@ from privlab.explorers._style import (
     styled,
 )
 from privlab.membership import audit
+from privlab.membership._confidence import losses
 from privlab.network import NetworkClassifier
 
 _WORST_CASE = line(DEFENSE, "--")

@@ -21,6 +21,11 @@ def confidence(model: Any, X: Any, y: ArrayLike) -> np.ndarray:
     return bounded(log_odds(model, X, label_array(y, "y")))
 
 
+def losses(model: Any, X: Any, y: ArrayLike) -> np.ndarray:
+    """Each record's cross-entropy, which φ gives without ever rounding to 0."""
+    return np.logaddexp(0, -confidence(model, X, y))
+
+
 def require_scores(model: Any) -> None:
     if not (hasattr(model, "predict_proba") or hasattr(model, "decision_function")):
         raise TypeError(

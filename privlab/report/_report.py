@@ -2,7 +2,6 @@
 
 import base64
 import os
-import tempfile
 from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import make_pipeline
 
+from privlab._files import whole_file
 from privlab._inputs import Seed, generator, require_choice, require_number
 from privlab.membership import audit
 from privlab.report._findings import ATTACKS, Findings
@@ -69,10 +69,8 @@ class Report:
         page = _PAGES.get_template("page.html").render(
             signature=_SIGNATURE, body=self._repr_html_()
         )
-        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".privlab-") as folder:
-            draft = Path(folder, "report.html")
+        with whole_file(destination) as draft:
             draft.write_text(page, encoding="utf-8", errors="xmlcharrefreplace", newline="\n")
-            draft.replace(destination)
 
 
 def checked_destination(path: str | os.PathLike[str]) -> Path:

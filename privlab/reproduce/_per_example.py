@@ -11,10 +11,10 @@ from sklearn.metrics import roc_auc_score
 from privlab.datasets import load
 from privlab.dp import DPSGDClassifier
 from privlab.membership import audit
+from privlab.membership._confidence import losses
 from privlab.network import NetworkClassifier
 from privlab.reproduce._runner import Case, Result, Runner, grid, seeded
 from privlab.reproduce._tidy import rows, stacked
-from privlab.reproduce._tradeoff_attacks import losses
 
 
 @dataclass(frozen=True)

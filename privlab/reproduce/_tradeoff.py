@@ -10,6 +10,7 @@ import pandas as pd
 from privlab import dp
 from privlab.datasets import load
 from privlab.membership import yeom
+from privlab.membership._confidence import losses
 from privlab.network import NetworkClassifier
 from privlab.reproduce import _tradeoff_attacks as attacks
 from privlab.reproduce._runner import Case, Result, Runner, grid, seeded
@@ -147,9 +148,9 @@ def _victim(
     def gap(flags: np.ndarray) -> float:
         return float(flags[is_member].mean() - flags[~is_member].mean())
 
-    losses = attacks.losses(victim, X, y)
+    loss = losses(victim, X, y)
     answers = attacks.chances(victim, X, max(y.max() + 1, len(shadow_attacks)))
-    accused = yeom(losses, float(losses[is_member].mean()))
+    accused = yeom(loss, float(loss[is_member].mean()))
     by_shadows = attacks.shadow_accusations(shadow_attacks, answers[:, : len(shadow_attacks)], y)
     guessed = [
         attacks.guess_high(victim, np.delete(X, hidden.column, axis=1), y, hidden)

@@ -11,10 +11,6 @@ from privlab.network import NetworkClassifier
 HIDDEN_FEATURES = 5
 
 
-def losses(model: NetworkClassifier, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.logaddexp(0, -confidence(model, X, y))
-
-
 def chances(model: NetworkClassifier, X: np.ndarray, classes: int) -> np.ndarray:
     """With a column for every class, even one that the model never saw."""
     answers = np.zeros((len(X), classes), np.float32)
