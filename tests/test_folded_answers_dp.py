@@ -95,7 +95,7 @@ def test_the_lineup_has_three_clear_liars():
 
 def test_the_papers_scale_changes_neither_answer():
     curves = stored_curves()
-    assert all(curve.figures[0, :4].min() > 0.5 for curve in curves.values())  # ε up to 0.5
+    assert all(curve.figures[0, :4].min() > 2 / 3 for curve in curves.values())  # ε up to 0.5
     network, softmax = (curves[model, "Rényi"] for model in ("Network", "Softmax regression"))
     assert network.figures[1, -1] < 0.7 * network.plain_advantage
     assert softmax.figures[0, 6] < 0.15 and network.figures[0, 6] == approx(0.5, abs=0.07)

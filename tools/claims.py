@@ -24,7 +24,7 @@ one or more parts. The verdict is **reproduced** if all hold, **partly** if some
 these settings** if none does, which does not show that a paper is wrong.
 
 A figure is the median over the runs and settings that its row covers, with the lowest and highest
-in brackets.
+in brackets. The last row of all is our own question, and is counted with the rest.
 """
 
 

@@ -380,6 +380,12 @@ from privlab import reproduce
 
 reproduce.at_paper_scale(2)
 
+# %% [markdown]
+# The paper's method can be read in two ways. *Dropping* the margin records is our
+# `steal_without_margin`, and is biased on all three sets. *Just testing* $yf < 1$ is our first
+# `steal`. It counts some of the margin records by luck, which often comes closer. Neither works on
+# Bank, where the solver also struggles to converge.
+
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #

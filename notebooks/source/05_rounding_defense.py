@@ -534,7 +534,7 @@ claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary
 #
 # | | Wang and Gong (2018) | Here |
 # |---|---|---|
-# | Verdict | Rounding raises the error, but the attack often stays accurate | The same for small features. For large ones the plain attack fails, and adapted ones do far better |
+# | Verdict | Rounding raises the error, but the attack often stays accurate | The same at the smallest scales of our explorer. At larger ones the plain attack fails, and adapted ones do far better |
 # | Cost of one decimal | Under 2% in test performance | Next to nothing for the linear models at scale 1, but it depends on units |
 # | L1 against L2 | L2 defends better: rounding multiplies ridge's error by far more | At a small $\lambda$, LASSO ends with the larger error |
 # | Losses | Logistic and squared hinge defend better than hinge | The hinge's error grows least, but starts highest |
@@ -552,6 +552,11 @@ claim(averaged < fixed / 2, "Many random roundings protect less than an ordinary
 from privlab import reproduce
 
 reproduce.at_paper_scale(5)
+
+# %% [markdown]
+# LASSO's published error of 0.001 did not reproduce. Diabetes as loaded, whose features are the
+# smallest, comes closest, with a median of 0.02. A decimal has no fixed size, and we do not know
+# the paper's units or its values of $\lambda$.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

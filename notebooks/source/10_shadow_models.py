@@ -307,12 +307,13 @@ claim(result.tpr("rmia", fpr=0.02).value > 0.2, "A model that hardly overfits ca
 # ## Exercises
 #
 # For a hint, replace `.check(...)` with `.hint()`. There are also
-# [worked solutions](solutions/10_shadow_models.ipynb). As above, `shadow_phi` and `is_in` have a
-# row for each shadow and a column for each record.
+# [worked solutions](solutions/10_shadow_models.ipynb). `phi` holds the victim's confidence in each
+# record. `shadow_phi` and `is_in` have a row for each shadow and a column for each record.
 #
 # **1. Offline.** Training new shadows for every new suspect is costly. The *offline* attack uses
 # only shadows that did not train on the record. Return each record's `phi` minus its "out" mean.
-# Then try `report("offline", offline_scores(phi, shadow_phi, is_in))`. How much is lost?
+# Then, on the lesson's data, try `report("offline", offline_scores(phi, shadow_phi, is_in))`. How
+# much is lost?
 
 # %%
 from privlab.exercises import shadow_models as exercises
@@ -344,9 +345,10 @@ def tpr_with(mistakes, member_scores, other_scores):
 exercises.yardstick.check(tpr_with)
 
 # %% [markdown]
-# **3. A bell of one's own.** In the first explorer, some photos' dots spread much wider than their
-# bell. Return LiRA's scores when every record has its own two standard deviations too, with
-# `ddof=1`. Then `report` it. With 16 shadows, is the closer fit worth the noisier estimates?
+# **3. A bell of one's own.** In the lesson's first explorer, some photos' dots spread much wider
+# than their bell. Return LiRA's scores when every record has its own two standard deviations too,
+# with `ddof=1`. Then `report` it on the lesson's data. With 16 shadows, is the closer fit worth the
+# noisier estimates?
 
 
 # %%
@@ -383,6 +385,10 @@ exercises.unpooled.check(lira_unpooled)
 from privlab import reproduce
 
 reproduce.at_paper_scale(10)
+
+# %% [markdown]
+# Do not read that 0.000 as safety. Yeom's simpler attack still gains about 0.06 against the very
+# same networks. Shadows with the wrong recipe make a weak attack, as we saw above.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

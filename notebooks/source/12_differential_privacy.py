@@ -139,9 +139,9 @@ print("Five releases at ε = 1:", laplace_mechanism(with_maria, 1, 1, times=5).r
 # ## The two worlds
 #
 # The attacker knows that the true count is 11,686 without Maria and 11,687 with her, and sees one
-# noisy count. The best that anyone can do is to say "with" when it is above some threshold. On the
-# right, the green area is what those two inequalities rule out for every attack. Leave the noise on
-# Laplace for now.
+# noisy count. The best that anyone can do is to say "with" when it is above some threshold. In the
+# next picture, the green area is what those two inequalities rule out for every attack. Leave the
+# noise on Laplace for now.
 #
 # **Predict.** At ε = 1, can the attacker make "with" 10 times as likely to be said with Maria as
 # without, by raising the threshold far enough? Then try ε = 0.1 and ε = 10.
@@ -251,20 +251,20 @@ claim(np.mean(estimates > without + 0.5) > 0.99, "The average of 400 answers giv
 # spent ε = 400. This is **composition**, and it is why ε is called a **privacy budget**. When it is
 # spent, the office must stop answering.
 
-# %% [markdown]
+# %% [markdown] tags=["subslide"]
 # ### Guess the sensitivity
 #
 # Now the office publishes everyone's total capital gain. It takes the typical gain, about \$1,000,
 # for the sensitivity.
 
-# %%
+# %% tags=["fragment"]
 gains = people["capital_gain"].to_numpy()
 print(f"mean gain ${gains.mean():,.0f}   largest ${gains.max():,}")
 
 released = laplace_mechanism(gains.sum(), sensitivity=1000, epsilon=1, times=1000)
 claim(np.all(released > gains.sum() - gains.max() / 2), "The richest person shows every time.")
 
-# %% [markdown]
+# %% [markdown] tags=["fragment"]
 # Sensitivity is about the worst case, and a gain has no upper limit. Using the largest gain in the
 # table would not do either, since that number is itself someone's secret. The cure is to **clip**:
 # fix a limit beforehand, and count anything larger as that limit. That biases the total, and bounds

@@ -138,8 +138,9 @@ explore.tradeoff()
 # So by the paper's bound there are two regimes: **a real promise on a useless model, or a useful
 # model whose protection is only measured**. Softmax regression leaks less, but it too pays heavily.
 #
-# The paper's scale changes neither answer. But with ten times the records, softmax regression loses
-# only about an eighth of its accuracy at ε = 10, while the network still loses half.
+# At the paper's scale over two thirds is gone, so neither answer changes. But with ten times the
+# records, softmax regression loses only about an eighth of its accuracy at ε = 10, while the
+# network still loses half.
 #
 # </details>
 

@@ -354,7 +354,7 @@ claim(np.allclose(released, truth, atol=0.1), "All four are close, for an extra 
 # |---|---|---|
 # | Most records | have a smaller ε than the worst case | the same |
 # | A record's ε | follows its training loss | the same |
-# | Highest class mean over lowest | 1.32 in their first version, 1.44 in a later one | about 3 |
+# | Highest class mean above the lowest | by 32% in their first version, 44% in a later one | by about 200% |
 # | Membership attacks | differ between groups in the same way | seen only without DP |
 #
 # Our gap is wider because trousers are much easier than any class of CIFAR-10, and it depends on
@@ -368,6 +368,10 @@ claim(np.allclose(released, truth, atol=0.1), "All four are close, for an extra 
 from privlab import reproduce
 
 reproduce.at_paper_scale(18)
+
+# %% [markdown]
+# With all the classes about equally hard to master, their ε's hardly differ. So there is little for
+# the attacks to follow, and the correlation that we saw on clothing is gone, even without DP.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

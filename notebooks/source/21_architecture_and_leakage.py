@@ -317,6 +317,10 @@ from privlab import reproduce
 
 reproduce.at_paper_scale(21)
 
+# %% [markdown]
+# So in trained networks too, erf leaks more than the other two. ReLU and GeLU cannot be told apart
+# at this size, although their kernels can.
+
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #

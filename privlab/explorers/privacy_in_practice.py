@@ -38,7 +38,7 @@ _LIVE, _STORED = "Live: 1,000 photos of clothing", "Stored: CIFAR-100, at the pa
 @styled()
 def tradeoff() -> Explorer:
     runs = {_LIVE: live_curves(lesson_seed()), _STORED: stored_curves()}
-    figure, (left, right) = panels(2, height=4.2)
+    figure, (left, right) = panels(2, height=3.9)
     span = ("ε", 0.007, 1400)
     frame(left, "What does it cost?", span, ("accuracy loss", -0.05, 1.05), log="x")
     frame(right, "What does it leak?", span, ("advantage", -0.05, 1.05), log="x")
@@ -64,12 +64,10 @@ def tradeoff() -> Explorer:
         right.axhline(chosen.plain_advantage, **looks["the attack without privacy"])
         lost, advantage = chosen.figures[:, count - 1]
         promise = f"at most {np.expm1(epsilon):.2f}" if epsilon < 0.69 else "nothing"
-        source = " (Stored by privlab reproduce dp-tradeoff.)" * (run == _STORED)
         return (
             f"For ε = {epsilon:g}, the {formula} formula asks for σ = "
             f"{number(chosen.sigmas[count - 1])}. The {model.lower()} loses {lost:z.0%} of its "
             f"accuracy. The attack's advantage is {advantage:z.2f}. The bound promises {promise}."
-            f"{source}"
         )
 
     return Explorer(

@@ -51,7 +51,9 @@ def at_paper_scale(lesson: int) -> Verdicts:
             return Verdicts(
                 f"{verdict_table(claims, stored(name))}\n\n"
                 f"*Stored results of `privlab reproduce {name}`, not run here: {SETTINGS[name]}. "
-                "A figure is the median, with the lowest and highest in brackets.*"
+                "A figure is the median, with the lowest and highest in brackets. We lacked the "
+                "paper's full text, so each test is our own reading of its claim. “Partly” means "
+                "that some parts of the test held. A miss does not show that the paper is wrong.*"
             )
     covered = sorted({n for paper in PAPERS.values() for c in claims_in(paper) for n in c.lessons})
     raise ValueError(f"lesson must be one of {', '.join(map(str, covered))}, not {lesson}")

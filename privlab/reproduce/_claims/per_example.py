@@ -14,17 +14,21 @@ def _by_clip(table: pd.DataFrame, measure: str) -> dict[str, pd.Series]:
     [18],
     "Most records have a smaller ε than the worst case",
     "About 65% are below the top bin",
-    "over half are below 90% of it, at each clip",
+    "over half are at least a tenth below it, at each clip",
 )
 def _most_are_safer(table: pd.DataFrame) -> Finding:
     shares = _by_clip(table, "share_below_90_percent")
-    return listed(shares, ".0%"), [each.median() > 0.5 for each in shares.values()]
+    return f"Share of records. {listed(shares, '.0%')}", [
+        each.median() > 0.5 for each in shares.values()
+    ]
 
 
 @claim([18], "A record's ε follows its training loss", "A trend", "rank correlation above 0.5")
 def _follows_loss(table: pd.DataFrame) -> Finding:
     ranks = _by_clip(table, "loss_spearman")
-    return listed(ranks, ".2f"), [each.median() > 0.5 for each in ranks.values()]
+    return f"Rank correlation. {listed(ranks, '.2f')}", [
+        each.median() > 0.5 for each in ranks.values()
+    ]
 
 
 @claim(

@@ -110,7 +110,7 @@ def _smooth(table: pd.DataFrame) -> Finding:
     [2],
     "The hinge is stolen by ignoring the records on the margin",
     "Accurately",
-    "median below 0.05 on each data set, either way",
+    "median below 0.05 on each data set, under both readings",
 )
 def _hinge(table: pd.DataFrame) -> Finding:
     where = {"learner": "hinge", **_USUAL}

@@ -7,7 +7,7 @@ import pandas as pd
 from privlab.reproduce._claims.claim import Finding, by, claim, listed, untested
 from privlab.reproduce._tidy import select, values
 
-_NEAR = "within 0.1 of a figure above 0.3, and within 0.03 of a smaller one"
+_NEAR = "within 0.03, or 0.1 above 0.3"
 
 
 def _near(ours: float, published: float) -> bool:
@@ -67,7 +67,7 @@ def _huge_budget(table: pd.DataFrame) -> Finding:
 
 @claim(
     [16],
-    "PPV among the records accused in at least 1 to 5 of five such runs",
+    "PPV among the records accused in at least 1 to 5 of five networks at Rényi ε = 1,000",
     "0.656, 0.749, 0.797, 0.817, 0.822",
     _NEAR,
 )
