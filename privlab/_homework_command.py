@@ -49,5 +49,6 @@ def _export(arguments: argparse.Namespace) -> None:
         with whole_file(path) as draft:
             draft.write_bytes(content)
         say(f"Wrote {path}")
-    say(f"Next, in {course}: nbgrader generate_assignment {arguments.name}")
+    say(f"Next, in {course}, with this environment activated and nbgrader installed:")
+    say(f"    nbgrader generate_assignment {arguments.name}")
     say("The solutions to these exercises are public: they ship with the course.")

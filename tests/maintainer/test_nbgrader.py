@@ -16,6 +16,8 @@ def test_solved_gets_full_marks_and_blank_gets_none(tmp_path):
         command = [sys.executable, "-m", "nbgrader", *words]
         # As for a teacher, who has not asked for the tests' strict mode.
         usual = os.environ | {"PRIVLAB_STRICT": "", "JUPYTER_PREFER_ENV_PATH": "1"}
+        # nbgrader runs alembic by name, so it needs the environment to be activated.
+        usual["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), usual["PATH"]])
         done = subprocess.run(command, cwd=tmp_path, env=usual, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
 
