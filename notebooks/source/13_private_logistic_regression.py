@@ -241,7 +241,8 @@ claim(np.median(abs(stolen / lam - 1)) < 0.25, "The size of the noise gives λ a
 # $\lambda$, work out what the noise must have been: $w$ minus that candidate's exact weights, or
 # the tilt $-(b + 2\lambda w)$. Then pick the candidate under which the published weights are
 # likeliest. For output noise, the log of its density is
-# $-p \ln(\text{scale}) - \lVert \text{noise} \rVert/\text{scale}$, plus a constant.
+# $-p \ln(\text{scale}) - \lVert \text{noise} \rVert/\text{scale}$, plus a constant. We try 21
+# candidates, one of which is the true 5.
 
 # %% tags=["subslide"]
 candidates = np.geomspace(1, 25, 21)

@@ -362,7 +362,8 @@ claim(np.allclose(released, truth, atol=0.1), "All four are close, for an extra 
 #
 # Here is our small network on their data, with their sampling rate and noise. The *clip* is $G$. It
 # gets most of those photos wrong, so no class becomes easy, and the gap is far narrower than
-# theirs. **Privacy is most unequal when a model masters some groups and not others.**
+# theirs. That suggests that privacy is most unequal when a model masters some groups and not
+# others.
 
 # %%
 from privlab import reproduce

@@ -203,7 +203,7 @@ for sigma in (0.003, 0.1):
     picture = np.linalg.svd(noisy_columns(secret, sigma), full_matrices=False)[0][:, 0]
     likeness[sigma] = abs(np.corrcoef(picture, data.X[secret])[0, 1])
     print(f"σ = {sigma}: correlation with the photo {likeness[sigma]:.2f}")
-claim(likeness[0.003] > 0.9 and likeness[0.1] < 0.3, "A little noise fails, and more works.")
+claim(likeness[0.003] > 0.9 and likeness[0.1] < 0.3, "The photo survives σ = 0.003, not 0.1.")
 
 # %% [markdown]
 # ## Break it: "the attack fails, so we are safe"
