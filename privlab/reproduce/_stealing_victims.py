@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import eigh
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neural_network import MLPClassifier, MLPRegressor
@@ -18,7 +17,7 @@ from privlab.reproduce._runner import seeded
 from privlab.stealing._arrays import read_arrays
 from privlab.stealing._networks import output_layer
 from privlab.stealing._release import Release
-from privlab.stealing._training import tight_estimator
+from privlab.stealing._training import kernel_features, kernel_svm, tight_estimator
 
 Table = tuple[np.ndarray, np.ndarray]
 
@@ -138,17 +137,12 @@ def _kernel_model(
 ) -> Release:
     intercept = None
     if loss == "hinge":
-        tolerance = 1e-8 if solver == "tight" else SVC().tol
-        model = SVC(C=1 / (2 * lam), kernel="precomputed", tol=tolerance).fit(K, y)
-        alpha, intercept = np.zeros(len(K)), model.intercept_
-        alpha[model.support_] = model.dual_coef_[0]
+        alpha, intercept = kernel_svm(K, y, lam, 1e-8 if solver == "tight" else SVC().tol)
     elif penalty == "l1":
         alpha = _weights(loss, penalty, lam, solver, K, y)
-    else:  # a linear model on features whose dot products are K
-        values, vectors = eigh(K)
-        kept = values > 1e-12 * values[-1]
-        roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
-        alpha = vectors @ (_weights(loss, penalty, lam, solver, vectors * roots, y) / roots)
+    else:
+        features, to_alpha = kernel_features(K)
+        alpha = to_alpha(_weights(loss, penalty, lam, solver, features, y))
     return Release.of(*read_arrays(K, y, alpha, intercept, loss, penalty, kernel=True))
 
 

@@ -1,5 +1,7 @@
 """Train scikit-learn models on the course's scale for λ, close to their exact minimum."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigh
@@ -110,13 +112,24 @@ def _train_kernel(
     if loss == "hinge":
         if not intercept:
             raise ValueError("scikit-learn's kernel SVM needs intercept=True")
-        model = SVC(C=1 / (2 * lam), kernel="precomputed", tol=1e-8).fit(K, y)
-        alpha = np.zeros(len(K))
-        alpha[model.support_] = model.dual_coef_[0]
-        return alpha, float(model.intercept_[0])
-    # A kernel model is a linear model on any features whose dot products are K.
+        return kernel_svm(K, y, lam)
+    features, to_alpha = kernel_features(K)
+    w, c = _train_linear(features, y, np.array([lam]), loss, "l2", intercept)
+    return to_alpha(w), c
+
+
+def kernel_svm(
+    K: np.ndarray, y: np.ndarray, lam: float, tolerance: float = 1e-8
+) -> tuple[np.ndarray, float]:
+    model = SVC(C=1 / (2 * lam), kernel="precomputed", tol=tolerance).fit(K, y)
+    alpha = np.zeros(len(K))
+    alpha[model.support_] = model.dual_coef_[0]
+    return alpha, float(model.intercept_[0])
+
+
+def kernel_features(K: np.ndarray) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
+    """Features whose dot products are K, and the map from a linear model on them to α."""
     values, vectors = eigh(K)
     kept = values > 1e-12 * values[-1]
     roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
-    w, c = _train_linear(vectors * roots, y, np.array([lam]), loss, "l2", intercept)
-    return vectors @ (w / roots), c
+    return vectors * roots, lambda w: vectors @ (w / roots)
