@@ -6,6 +6,7 @@ import numpy as np
 
 from privlab import lesson_seed
 from privlab._backprop import Layers, backward
+from privlab._gradient_inversion import candidates, common_picture
 from privlab.datasets import load
 from privlab.dp import gaussian_epsilon
 from privlab.explorers._controls import choice, progress, slider
@@ -28,11 +29,10 @@ def batch_size() -> Explorer:
     servers = {"Honest": honest, "Rigged": Layers(honest.coefs, [rare, np.zeros(10)])}
     sizes, runs = [1, 2, 4, 8, 16, 32, 64, 128], {}
     for server, size in progress(list(product(servers, sizes)), "Attacking"):
-        gradients = backward(servers[server], X[:size], y[:size])
-        slopes = gradients.slopes[0][:, gradients.slopes[0].any(axis=0)]
-        candidates = (X[:size].T @ slopes / slopes.sum(axis=0)).T
-        errors = np.array([np.abs(candidates - photo).mean(axis=1) for photo in X[:size]])
-        runs[server, size] = candidates[errors.argmin(axis=1)[:PER_ROW]], errors.min(axis=1) < 1e-9
+        slopes = backward(servers[server], X[:size], y[:size]).slopes[0]
+        found = candidates(X[:size].T @ slopes, slopes.sum(axis=0))
+        errors = np.array([np.abs(found - photo).mean(axis=1) for photo in X[:size]])
+        runs[server, size] = found[errors.argmin(axis=1)[:PER_ROW]], errors.min(axis=1) < 1e-9
     figure, (axes,) = panels(height=2.8)
     gallery_frame(
         axes, "What does the server see?", ["the client's\nphoto", "the nearest\ncandidate"], ""
@@ -68,8 +68,7 @@ def noise() -> Explorer:
     draws, guesses = np.random.default_rng(lesson_seed()).normal(size=clipped.shape), {}
     for sigma in progress(sigmas, "Attacking"):
         noisy = clipped + sigma * draws
-        strongest = np.linalg.svd(noisy, full_matrices=False)[0][:, 0]
-        guesses[sigma] = noisy[:, np.abs(gradients.slopes[0]).argmax()], strongest
+        guesses[sigma] = noisy[:, np.abs(gradients.slopes[0]).argmax()], common_picture(noisy)
     figure, (one, pooled, truth) = panels(3, height=3.5)
     photo_frame(one, "From the best single unit")
     photo_frame(pooled, "From all 256 units")

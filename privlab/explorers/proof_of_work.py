@@ -2,11 +2,11 @@
 
 import numpy as np
 from scipy.ndimage import zoom
-from scipy.special import erfc
 from sklearn.decomposition import PCA
 
 from privlab import lesson_seed
 from privlab.datasets import load
+from privlab.dp._pate import puzzle_bits, vote_price
 from privlab.explorers._controls import choice, progress, slider
 from privlab.explorers._explorer import Explorer
 from privlab.explorers._style import (
@@ -24,27 +24,12 @@ from privlab.explorers._style import (
 )
 from privlab.network import NetworkClassifier
 
-_NOISE, _ORDER = 5, 10
-
-
-def _price(votes: np.ndarray) -> np.ndarray:
-    """The lesson's `price`: PATE's data-dependent Rényi cost of each row of votes."""
-    gaps = votes.max(axis=1, keepdims=True) - votes
-    upset = np.minimum(0.9, erfc(gaps / (2 * _NOISE)).sum(axis=1) / 2 - 0.5)
-    m = np.maximum(_NOISE * np.sqrt(-np.log(upset)), 1.01)
-    stays = (1 - upset) / (1 - np.minimum(upset * np.exp(m / _NOISE**2), 0.99) ** (1 - 1 / m))
-    flips = np.exp((m + 1) / _NOISE**2) / upset ** (1 / m)
-    bound = np.log((1 - upset) * stays ** (_ORDER - 1) + upset * flips ** (_ORDER - 1)) / (
-        _ORDER - 1
-    )
-    return np.where(m + 1 > _ORDER, np.minimum(bound, _ORDER / _NOISE**2), _ORDER / _NOISE**2)
-
 
 @styled()
 def a_vote() -> Explorer:
     leads = np.arange(25, 51)
     ballots = np.column_stack([leads, 50 - leads, np.zeros((len(leads), 8))])
-    prices = _price(ballots)
+    prices = vote_price(ballots)
     figure, (left, right) = panels(2)
     frame(left, "How do the teachers vote?", ("", -0.6, 2.6), ("votes", 0, 62))
     left.set_xticks(range(3), ["shirt", "coat", "each other\nclass"])
@@ -103,7 +88,7 @@ def _bills() -> tuple[float, dict[str, np.ndarray]]:
     votes = np.zeros((len(queries), 10))
     for shard in progress(np.split(np.arange(5000), 50), "Training teachers"):
         votes[np.arange(len(queries)), recipe.fit(X[shard], y[shard]).predict(queries)] += 1
-    bills = dict(zip(users, np.split(_price(votes), len(users)), strict=True))
+    bills = dict(zip(users, np.split(vote_price(votes), len(users)), strict=True))
     return float(bills.pop("calibration").mean()), bills
 
 
@@ -125,7 +110,7 @@ def the_bill() -> Explorer:
 
     def draw(user: str, patience: int) -> str:
         totals = np.cumsum(bills[user])[asked - 1]
-        bits = np.minimum(30, 8 + np.abs(totals - usual * asked) // (patience * usual))
+        bits = puzzle_bits(totals, asked, usual, patience)
         look = looks["an honest user" if user in ("Honest", "Shirt seller") else "a thief"]
         low, high = usual * np.add.outer([-patience, patience], [0, 1000])
         left.fill_between([0, 1000], low, high, color=BASELINE, alpha=0.2, linewidth=0)
