@@ -56,3 +56,25 @@ def test_a_lesson_says_that_its_figures_are_stored():
         at_paper_scale(23)
     with pytest.raises(ValueError, match="name must be one of"):
         stored("tradeoff")
+
+
+def test_a_lesson_drops_the_ranges_only_where_they_crowd():
+    table = repr(at_paper_scale(1))
+    assert "*Default solvers*<br>ridge 5.8×10⁻¹⁵<br>" in table
+    assert "Exponent 1.00 (1.00 to 1.01)" in table
+
+
+@pytest.mark.parametrize(
+    ("lesson", "figures"),
+    [
+        (2, "iris 0.2<br>madelon 0.27<br>bank_marketing 1.1"),
+        (2, "iris 0.02<br>madelon 0.0077<br>bank_marketing 0.55"),
+        (5, "as loaded 0.02 "),
+        (10, "ε = 10 → 0.000"),
+        (16, "network 0.06 "),
+        (18, "plain 0.19<br>private 0.11"),
+        (21, "relu 0.78<br>gelu 0.79<br>erf 0.84"),
+    ],
+)
+def test_the_figures_that_a_lessons_prose_rests_on(lesson, figures):
+    assert figures in repr(at_paper_scale(lesson)), f"reread the prose beside {lesson}'s table"

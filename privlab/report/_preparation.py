@@ -41,6 +41,7 @@ def prepare(
     max_rows: int = MOST_ROWS,
     random_state: Seed = None,
 ) -> Prepared:
+    """Split a table into features and classes, with notes on whatever was left out."""
     if not isinstance(table, pd.DataFrame):
         raise TypeError(
             f"table must be a DataFrame, as read_table gives, not {type(table).__name__}"

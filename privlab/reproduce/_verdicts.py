@@ -20,14 +20,15 @@ PAPERS = {
 }
 # What a reader of any one verdict must know about the run behind it.
 SETTINGS = {
-    "stealing": "Diabetes, GeoOrig, UJIndoorLoc, Iris, Madelon and Bank, with λ from 0.01 to 100. "
-    "Errors are relative",
+    "stealing": "Diabetes, GeoOrig, UJIndoorLoc, Iris, Madelon and Bank, with λ from 0.01 to 100 "
+    "(0.1 to 10 where weights are rounded). Errors are relative",
     "extraction": "random linear models with up to 100 features, and every pair of five norms",
     "dp-tradeoff": "CIFAR-100, with 10,000 members, 100 epochs and five runs",
     "per-example": "20,000 photos of CIFAR-10, as 50 components, and one hidden layer",
     "leave-one-out": "two classes of CIFAR-10, as 50 components, with 2,000 records for kernels "
     "and 400 for networks",
 }
+_RANGE = re.compile(r" \([^() ]+ to [^() ]+\)")
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,21 +50,32 @@ def at_paper_scale(lesson: int) -> Verdicts:
     for name, paper in PAPERS.items():
         if claims := [claim for claim in claims_in(paper) if lesson in claim.lessons]:
             return Verdicts(
-                f"{verdict_table(claims, stored(name))}\n\n"
+                f"{verdict_table(claims, stored(name), brief=True)}\n\n"
                 f"*Stored results of `privlab reproduce {name}`, not run here: {SETTINGS[name]}. "
-                "A figure is the median, with the lowest and highest in brackets. We lacked the "
-                "paper's full text, so each test is our own reading of its claim. “Partly” means "
-                "that some parts of the test held. A miss does not show that the paper is wrong.*"
+                "A figure is a median. Brackets give the lowest and highest, where there is room; "
+                "the manual's page of published claims has them all. We lacked the paper's full "
+                "text, so each test is our own reading of its claim, and a miss does not show "
+                "that the paper is wrong. “Partly” means that some parts of the test held.*"
             )
     covered = sorted({n for paper in PAPERS.values() for c in claims_in(paper) for n in c.lessons})
     raise ValueError(f"lesson must be one of {', '.join(map(str, covered))}, not {lesson}")
 
 
-def verdict_table(claims: Iterable[Claim], table: pd.DataFrame) -> str:
+def verdict_table(claims: Iterable[Claim], table: pd.DataFrame, brief: bool = False) -> str:
+    """`brief` drops the ranges from cells that they would crowd."""
     lines = ["| Claim | Published | Ours | Verdict |", "|:--|:--|:--|:--|"]
     for claim in claims:
         ours, verdict = claim.finding(table)
-        ours = re.sub(r"[;.] ", "<br>", ours)
+        if brief and len(_RANGE.findall(ours)) > 3:
+            ours = _RANGE.sub("", ours)
+        ours = "<br>".join(map(_one_figure_a_line, ours.split(". ")))
         rule = f"<br>Test: {claim.rule}" if claim.rule else ""
         lines.append(f"| {claim.says} | {claim.published} | {ours} | **{verdict}**{rule} |")
     return "\n".join(lines)
+
+
+def _one_figure_a_line(sentence: str) -> str:
+    if "; " in sentence and sentence.count(": ") == 1:
+        heading, figures = sentence.split(": ")
+        sentence = f"*{heading}*; {figures}"
+    return sentence.replace("; ", "<br>")
