@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from privlab.dp import max_tpr
 from privlab.membership import Audit, Estimate, tpr_at
 from privlab.membership._attacks import bells
 from privlab.membership._estimate import share
@@ -28,8 +29,11 @@ class GroupRisk:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
+    """`promise` is a private recipe's ε and δ."""
+
     name: str
     audit: Audit
+    promise: tuple[float, float] | None = None
 
     def accuracy(self, *, on_members: bool = False) -> Estimate:
         return _share(self.audit.is_correct[self.audit.is_member == on_members])
@@ -53,6 +57,13 @@ class Findings:
     @property
     def caught(self) -> Estimate:
         return self.tpr(self.strongest, self.fpr)
+
+    @property
+    def ceiling(self) -> float:
+        """The highest TPR at `fpr` that the promise allows."""
+        if self.promise is None:
+            return 1.0
+        return float(max_tpr(self.fpr, epsilon=self.promise[0], delta=self.promise[1]))
 
     @property
     def leaks(self) -> bool:

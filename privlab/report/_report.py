@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 from privlab._files import whole_file
 from privlab._inputs import Seed, generator, require_choice, require_number
-from privlab.membership import audit
+from privlab.membership import Audit, audit
 from privlab.report._findings import ATTACKS, Findings
 from privlab.report._picture import roc_picture
 from privlab.report._preparation import MOST_ROWS, Prepared, prepare
@@ -45,12 +45,15 @@ class Report:
         return float(np.unique(self.data.y, return_counts=True)[1].max() / len(self.data.y))
 
     def headline(self, found: Findings) -> str:
+        proved = (
+            f"At that rate, ε caps any attack at {found.ceiling:.1%}. " if found.promise else ""
+        )
         return (
             f"{ATTACKS[found.strongest]} identifies {found.caught.value:.1%} of the training rows "
             f"(95% interval: {found.caught.low:.1%} to {found.caught.high:.1%}) while wrongly "
             f"accusing {found.fpr:.0%} of the others. The accuracy is "
             f"{found.accuracy().value:.1%}, against {self.baseline:.1%} for always giving the "
-            f"commonest label. {found.caught.caution}"
+            f"commonest label. {proved}{found.caught.caution}"
         ).strip()
 
     def __repr__(self) -> str:
@@ -117,16 +120,19 @@ def audit_table(
         epsilon = require_number(epsilon, "epsilon", "[0.01, inf)")
     rng = generator(random_state)
     data = prepare(table, target, group=group, max_rows=max_rows, random_state=rng)
-    recipes = [
-        (MODELS[model][0], MODELS[model][1]()) if isinstance(model, str) else (repr(model), model)
-    ]
-    if epsilon is not None:
-        recipes.append(private_model(epsilon, (len(data.y) + 1) // 2, hidden=model != "logistic"))
-    seed, findings = int(rng.integers(2**31)), []
-    for name, recipe in recipes:
+    seed = int(rng.integers(2**31))
+
+    def attacked(recipe: Any) -> Audit:
         pipeline = make_pipeline(encoder(), recipe)
-        found = audit(
+        return audit(
             pipeline, data.X, data.y, n_shadows=n_shadows, n_jobs=n_jobs, random_state=seed
         )
-        findings.append(Findings(name, found))
+
+    name, plain = (
+        (MODELS[model][0], MODELS[model][1]()) if isinstance(model, str) else (repr(model), model)
+    )
+    findings = [Findings(name, attacked(plain))]
+    if epsilon is not None:
+        name, private = private_model(epsilon, (len(data.y) + 1) // 2, hidden=model != "logistic")
+        findings.append(Findings(name, attacked(private), (epsilon, private.delta)))
     return Report(data, target, group, findings)
