@@ -33,7 +33,8 @@ class LambdaSearch:
             # A change of variables from the noise to the weights.
             stretch = np.log(np.linalg.eigvalsh(hessian).clip(0) + 2 * lams[:, None]).sum(axis=1)
         log_density = stretch - p * np.log(scales) - np.linalg.norm(noises, axis=1) / scales
-        return float(self._candidates[log_density.argmax()])
+        # Every λ that objective perturbation would raise ties. The largest is nearest the one used.
+        return float(self._candidates[log_density == log_density.max()].max())
 
     @cached_property
     def _noiseless(self) -> np.ndarray:
