@@ -17,6 +17,9 @@ def _halvings(rng: np.random.Generator) -> Case:
         "That is one segment. There are p of them.": count,
         "Round up: with one halving fewer, a segment is still too long.": p * (count - 1),
         "Round each segment's count up to a whole number.": p * np.log2(distance / precision),
+        "Round up for each segment, before you multiply by p.": np.ceil(
+            p * np.log2(distance / precision)
+        ),
     }
     return Case((p, distance, precision), p * count, slips)
 

@@ -8,6 +8,8 @@ from privlab.exercises._checker import Case, Exercise
 def _refuse(rng: np.random.Generator) -> Case:
     low, high = (int(value) for value in rng.choice([4, 7, 8, 16, 25], 2) * [-1, 1])
     bits = int(rng.integers(9, 14))
+    if rng.random() < 0.5:  # then the extra integer below zero makes room for one more record
+        low = -32
     fits, count = range(-(2 ** (bits - 1)), 2 ** (bits - 1)), 0
     while (count + 1) * low in fits and (count + 1) * high in fits:
         count += 1

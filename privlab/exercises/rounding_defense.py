@@ -39,7 +39,7 @@ def _menu(rng: np.random.Generator) -> Case:
 
 def _weighted_lasso(rng: np.random.Generator) -> Case:
     X, y = regression(rng)
-    X, y = X - X.mean(axis=0), y - y.mean()
+    X, y = X - X.mean(axis=0) + 0.5, y - y.mean()  # so that centering X changes the answer
     lam = len(X) * rng.uniform(0.4, 0.8)
     seen = Release.trained(X, y, lam, intercept=False, penalty="l1").rounded(1)
     alive, inverse = seen.w != 0, np.linalg.inv(X.T @ X)

@@ -22,6 +22,7 @@ def _svm_lambda(rng: np.random.Generator) -> Case:
     slips = {
         "That is the ceiling itself, scikit-learn's C. Convert it to λ.": 1 / (2 * lam),
         "Negative coefficients can reach the ceiling too.": 1 / (2 * alpha.max()),
+        "Two coefficients do tie here. Compare absolute values, with np.isclose.": np.nan,
     }
     return Case((alpha,), lam, slips)
 
