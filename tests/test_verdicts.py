@@ -51,7 +51,7 @@ def test_spread():
 
 
 def test_a_lesson_says_that_its_figures_are_stored():
-    assert "Stored results of `privlab reproduce dp-tradeoff`" in repr(at_paper_scale(16))
+    assert "stored results of `privlab reproduce dp-tradeoff`" in repr(at_paper_scale(16))
     with pytest.raises(ValueError, match="not 23"):
         at_paper_scale(23)
     with pytest.raises(ValueError, match="name must be one of"):
@@ -60,20 +60,21 @@ def test_a_lesson_says_that_its_figures_are_stored():
 
 def test_a_lesson_drops_the_ranges_only_where_they_crowd():
     table = repr(at_paper_scale(1))
-    assert "*Default solvers*<br>ridge 5.8×10⁻¹⁵<br>" in table
+    assert "*Error, default solvers*<br>ridge → 5.8×10⁻¹⁵<br>" in table
     assert "Exponent 1.00 (1.00 to 1.01)" in table
 
 
 @pytest.mark.parametrize(
     ("lesson", "figures"),
     [
-        (2, "iris 0.2<br>madelon 0.27<br>bank_marketing 1.1"),
-        (2, "iris 0.02<br>madelon 0.0077<br>bank_marketing 0.55"),
-        (5, "as loaded 0.02 "),
+        (2, "iris → 0.2<br>madelon → 0.27<br>bank_marketing → 1.1"),
+        (2, "iris → 0.02<br>madelon → 0.0077<br>bank_marketing → 0.55"),
+        (5, "as loaded → 0.02 "),
         (10, "ε = 10 → 0.000"),
-        (16, "network 0.06 "),
-        (18, "plain 0.19<br>private 0.11"),
-        (21, "relu 0.78<br>gelu 0.79<br>erf 0.84"),
+        (10, "Yeom's attack at ε = 10 gets 0.06"),
+        (18, "plain → 0.19<br>private → 0.11"),
+        (20, "climbing the mean distance → 0.991"),
+        (21, "relu → 0.78<br>gelu → 0.79<br>erf → 0.84"),
     ],
 )
 def test_the_figures_that_a_lessons_prose_rests_on(lesson, figures):

@@ -28,6 +28,12 @@ SETTINGS = {
     "leave-one-out": "two classes of CIFAR-10, as 50 components, with 2,000 records for kernels "
     "and 400 for networks",
 }
+_CAVEAT = (
+    "Brackets give the lowest and highest, where there is room; the manual's page of published "
+    "claims has them all. We lacked the paper's full text, so each test is our own reading of its "
+    "claim, and a miss does not show that the paper is wrong. “Partly” means that some parts of a "
+    "test held."
+)
 _RANGE = re.compile(r" \([^() ]+ to [^() ]+\)")
 
 
@@ -49,27 +55,26 @@ def at_paper_scale(lesson: int) -> Verdicts:
     require_whole_number(lesson, "lesson")
     for name, paper in PAPERS.items():
         if claims := [claim for claim in claims_in(paper) if lesson in claim.lessons]:
+            rules = "\n".join(f"- {claim.says}: {claim.rule}." for claim in claims)
             return Verdicts(
                 f"{verdict_table(claims, stored(name), brief=True)}\n\n"
-                f"*Stored results of `privlab reproduce {name}`, not run here: {SETTINGS[name]}. "
-                "A figure is a median. Brackets give the lowest and highest, where there is room; "
-                "the manual's page of published claims has them all. We lacked the paper's full "
-                "text, so each test is our own reading of its claim, and a miss does not show "
-                "that the paper is wrong. “Partly” means that some parts of the test held.*"
+                f"*Medians, from stored results of `privlab reproduce {name}`.*\n\n"
+                "<details><summary>Settings, and the test behind each verdict</summary>\n\n"
+                f"The whole run covers {SETTINGS[name]}. {_CAVEAT}\n\n{rules}\n\n</details>"
             )
     covered = sorted({n for paper in PAPERS.values() for c in claims_in(paper) for n in c.lessons})
     raise ValueError(f"lesson must be one of {', '.join(map(str, covered))}, not {lesson}")
 
 
 def verdict_table(claims: Iterable[Claim], table: pd.DataFrame, brief: bool = False) -> str:
-    """`brief` drops the ranges from cells that they would crowd."""
+    """`brief` leaves out the tests, and any ranges that would crowd a cell."""
     lines = ["| Claim | Published | Ours | Verdict |", "|:--|:--|:--|:--|"]
     for claim in claims:
         ours, verdict = claim.finding(table)
         if brief and len(_RANGE.findall(ours)) > 3:
             ours = _RANGE.sub("", ours)
         ours = "<br>".join(map(_one_figure_a_line, ours.split(". ")))
-        rule = f"<br>Test: {claim.rule}" if claim.rule else ""
+        rule = f"<br>Test: {claim.rule}" if claim.rule and not brief else ""
         lines.append(f"| {claim.says} | {claim.published} | {ours} | **{verdict}**{rule} |")
     return "\n".join(lines)
 

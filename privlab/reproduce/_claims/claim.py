@@ -58,7 +58,7 @@ def spread(values: Any, form: str = "") -> str:
 
 
 def listed(groups: Mapping[Any, Any], form: str = "") -> str:
-    return "; ".join(f"{name} {spread(values, form)}" for name, values in groups.items())
+    return "; ".join(f"{name} → {spread(values, form)}" for name, values in groups.items())
 
 
 def by(rows: pd.DataFrame, column: str, label: str = "{}") -> dict[str, pd.Series]:

@@ -76,12 +76,18 @@ def _robustness_protects(table: pd.DataFrame) -> Finding:
     return f"All queries, plain to robust: {ours}", [b > 1.5 * a for a, b in costs.values()]
 
 
-@claim([7], "Norms with corners make the cost grow with p", "Linearly", "our cheapest needs p/2")
+@claim(
+    [7],
+    "Norms with corners make the cost grow with p",
+    "Linearly",
+    "our cheapest attack needs at least p/2",
+)
 def _corners_cost(table: pd.DataFrame) -> Finding:
     rows = select(table, "most_counterfactuals", norm=_CORNERED, attack="distance")
     rows = rows[rows["features"] >= 10]
     ours = (
-        f"Our cheapest attack: {listed(by(rows, 'features', 'p = {:.0f}:'))}. No proof of a floor"
+        f"Queries by our cheapest attack: {listed(by(rows, 'features', 'p = {:.0f}'))}. "
+        "No proof of a floor"
     )
     return ours, rows["value"] >= rows["features"] / 2
 
@@ -114,7 +120,7 @@ def _beyond_hulls(table: pd.DataFrame) -> Finding:
     return ours, [(known.to_numpy() > hulls.to_numpy()).all() and not wrong.any()]
 
 
-@claim([6], "Counterfactuals reveal far more than labels", "A trend", "two beat 20 labels")
+@claim([7], "Counterfactuals reveal far more than labels", "A trend", "two beat 20 labels")
 def _reveal_more(table: pd.DataFrame) -> Finding:
     shares = {
         f"{queries} {question}s": values(table, "share_known", question=question, queries=queries)

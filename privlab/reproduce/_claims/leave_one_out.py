@@ -13,9 +13,9 @@ from privlab.reproduce._tidy import select, values
 def _agreement(table: pd.DataFrame) -> Finding:
     found = {
         "ln KL with LiRA's AUC": values(table, "kl_auc_pearson"),
-        "the mean's shift with the networks'": values(table, "mean_change_pearson"),
+        "predicted with measured shift": values(table, "mean_change_pearson"),
     }
-    return f"Correlation of {listed(found, '.2f')}", [r.median() > 0.5 for r in found.values()]
+    return f"Correlation: {listed(found, '.2f')}", [r.median() > 0.5 for r in found.values()]
 
 
 @claim([19], "LOOD is far faster than retraining", "2 minutes against 3.5 hours", "over 50 times")
@@ -37,11 +37,11 @@ def _reconstruction(table: pd.DataFrame) -> Finding:
     cosines = by(select(table, "kl_cosine"), "dataset")
     counts = "; ".join(f"{name} {sum(c > 0.99)} of {len(c)}" for name, c in cosines.items())
     others = {
-        "by KL": values(table, "kl_cosine"),
-        "by mean distance": values(table, "mean_distance_cosine"),
+        "climbing the KL": values(table, "kl_cosine"),
+        "climbing the mean distance": values(table, "mean_distance_cosine"),
         "the nearest other record": values(table, "nearest_other_cosine"),
     }
-    ours = f"{counts}. Cosine {listed(others, '.3f')}"
+    ours = f"Recovered: {counts}. Cosine with the record: {listed(others, '.3f')}"
     return ours, [(each > 0.99).mean() > 0.5 for each in cosines.values()]
 
 
@@ -69,7 +69,7 @@ def _rank(table: pd.DataFrame) -> Finding:
 
 @claim(
     [21],
-    "Kernels also rank the activations of trained networks",
+    "Trained networks put the activations in the same order",
     "Not known to be claimed: our own question",
     "the kernels' order, with no overlap between the runs",
 )

@@ -7,7 +7,7 @@ from privlab.reproduce._tidy import select
 
 
 def _by_clip(table: pd.DataFrame, measure: str) -> dict[str, pd.Series]:
-    return by(select(table, measure), "clip", "clip {:g}:")
+    return by(select(table, measure), "clip", "clip {:g}")
 
 
 @claim(
@@ -18,7 +18,7 @@ def _by_clip(table: pd.DataFrame, measure: str) -> dict[str, pd.Series]:
 )
 def _most_are_safer(table: pd.DataFrame) -> Finding:
     shares = _by_clip(table, "share_below_90_percent")
-    return f"Share of records. {listed(shares, '.0%')}", [
+    return f"Share at least a tenth below it: {listed(shares, '.0%')}", [
         each.median() > 0.5 for each in shares.values()
     ]
 
@@ -26,7 +26,7 @@ def _most_are_safer(table: pd.DataFrame) -> Finding:
 @claim([18], "A record's ε follows its training loss", "A trend", "rank correlation above 0.5")
 def _follows_loss(table: pd.DataFrame) -> Finding:
     ranks = _by_clip(table, "loss_spearman")
-    return f"Rank correlation. {listed(ranks, '.2f')}", [
+    return f"Rank correlation: {listed(ranks, '.2f')}", [
         each.median() > 0.5 for each in ranks.values()
     ]
 
@@ -41,8 +41,9 @@ def _class_gap(table: pd.DataFrame) -> Finding:
     gaps = _by_clip(table, "class_gap")
     classes = select(table, "class_accuracy").groupby("label")["value"].mean()
     ours = (
-        f"{listed(gaps, '.0%')}. On average the least accurate is {classes.idxmin()}, and the most "
-        f"is {classes.idxmax()}. Our model's accuracy is only {classes.mean():.0%}"
+        f"Higher by: {listed(gaps, '.0%')}. On average the least accurate is {classes.idxmin()}, "
+        f"and the most is {classes.idxmax()}. "
+        f"Our model's accuracy is only {classes.mean():.0%}"
     )
     return ours, [each.median() > 0.221 for each in gaps.values()]
 

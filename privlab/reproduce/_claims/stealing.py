@@ -23,7 +23,7 @@ def _errors(
 
 def _under(table: pd.DataFrame, learners: list[str], limit: float) -> Finding:
     tight, usual = (_errors(table, learners, solver=solver) for solver in ("tight", "default"))
-    ours = f"Tight fits: {listed(tight)}. Default solvers: {listed(usual)}"
+    ours = f"Error, tight fits: {listed(tight)}. Error, default solvers: {listed(usual)}"
     return ours, [errors.median() < limit for errors in (*tight.values(), *usual.values())]
 
 
@@ -62,7 +62,7 @@ def _speed_ups(table: pd.DataFrame, dataset: str) -> dict[str, np.ndarray]:
 @claim([1], "An exact minimum gives λ exactly", "A theorem", "median error below 10⁻⁶, tight fits")
 def _exact(table: pd.DataFrame) -> Finding:
     errors = _errors(table, ["ridge", "L2 logistic"])
-    return listed(errors), [each.median() < 1e-6 for each in errors.values()]
+    return f"Relative error: {listed(errors)}", [each.median() < 1e-6 for each in errors.values()]
 
 
 @claim([1], "The error is linear in a small change of the weights", "A theorem", "exponent 1 ± 0.1")
@@ -84,7 +84,7 @@ def _ridge_is_best(table: pd.DataFrame) -> Finding:
     return ours, [name in ranked[:2] for name in ("ridge", "kernel ridge")]
 
 
-@claim([], "Both strengths of an elastic net are stolen", "Accurately", "each median below 0.05")
+@claim([], "Both strengths of an elastic net are stolen", "Small errors", "each median below 0.05")
 def _elastic_net(table: pd.DataFrame) -> Finding:
     return _under(table, ["elastic net"], 0.05)
 
@@ -101,7 +101,7 @@ def _lasso_limit(table: pd.DataFrame) -> Finding:
     return f"{ours}. The formula suits a halved loss", [once.max() == 0]
 
 
-@claim([2], "Smooth classification losses give λ away", "Accurately", "each median below 0.05")
+@claim([2], "Smooth classification losses give λ away", "Small errors", "each median below 0.05")
 def _smooth(table: pd.DataFrame) -> Finding:
     return _under(table, _SMOOTH, 0.05)
 
@@ -109,7 +109,7 @@ def _smooth(table: pd.DataFrame) -> Finding:
 @claim(
     [2],
     "The hinge is stolen by ignoring the records on the margin",
-    "Accurately",
+    "Small errors",
     "median below 0.05 on each data set, under both readings",
 )
 def _hinge(table: pd.DataFrame) -> Finding:
@@ -119,25 +119,25 @@ def _hinge(table: pd.DataFrame) -> Finding:
     )
     repaired, converged = (values(table, name, **where) for name in ("repaired_error", "converged"))
     ours = (
-        f"Dropping them: {listed(dropped)}. Just testing yf < 1: {listed(bare)}. "
+        f"Error, dropping them: {listed(dropped)}. Error, just testing yf < 1: {listed(bare)}. "
         f"{sum(converged == 0)} of the {len(converged)} fits did not converge. Lesson 02's repair "
         f"is exact in {sum(repaired < 1e-6)} of the {len(repaired)} where it ran"
     )
     return ours, [each.median() < 0.05 for each in (*dropped.values(), *bare.values())]
 
 
-@claim([3], "Kernel classifiers give λ away", "Accurately", "each median below 0.05, tight fits")
+@claim([3], "Kernel classifiers give λ away", "Small errors", "each median below 0.05, tight fits")
 def _kernels(table: pd.DataFrame) -> Finding:
     errors = _errors(table, [*_SMOOTH_KERNELS, "kernel hinge"])
-    return listed(errors), [each.median() < 0.05 for each in errors.values()]
+    return f"Relative error: {listed(errors)}", [each.median() < 0.05 for each in errors.values()]
 
 
-@claim([3], "Three-layer networks give λ away", "Accurately", "each median below 0.05")
+@claim([3], "Three-layer networks give λ away", "Small errors", "each median below 0.05")
 def _networks(table: pd.DataFrame) -> Finding:
     return _under(table, ["regression network", "classification network"], 0.05)
 
 
-@claim([4], "Weights stolen by queries serve as well", "Accurately", "median below 10⁻⁴")
+@claim([4], "Weights stolen by queries serve as well", "Small errors", "median below 10⁻⁴")
 def _black_box(table: pd.DataFrame) -> Finding:
     errors = values(table, "black_box_error")
     return f"Error {spread(errors)}, for ridge and L2 logistic", [errors.median() < 1e-4]
@@ -153,9 +153,9 @@ def _unknown_algorithm(table: pd.DataFrame) -> Finding:
 @claim([5], "Rounding raises the error", "A trend", "the median rises with each decimal lost")
 def _rounding_helps(table: pd.DataFrame) -> Finding:
     rows = select(table, "rounded_error", learner=["ridge", "LASSO", *_SMOOTH], **_USUAL)
-    errors = by(rows[np.isfinite(rows["value"])], "decimals", "{:.0f} →")
+    errors = by(rows[np.isfinite(rows["value"])], "decimals", "{:.0f}")
     medians = [each.median() for each in errors.values()]
-    return f"Decimals kept: {listed(errors)}", np.diff(medians) < 0
+    return f"Error, by decimals kept: {listed(errors)}", np.diff(medians) < 0
 
 
 @claim(
@@ -169,14 +169,15 @@ def _rounding_is_cheap(table: pd.DataFrame) -> Finding:
     rows = rows[~rows["learner"].str.contains("kernel")]
     medians = rows.groupby(["dataset", "scaling"])["value"].median()
     worst = f"Largest median: {medians.max():.1%} ({', '.join(medians.idxmax())})"
-    return f"{listed(by(rows, 'scaling'), '.1%')}. {worst}", medians < 0.02
+    return f"Change: {listed(by(rows, 'scaling'), '.1%')}. {worst}", medians < 0.02
 
 
 @claim([5], "LASSO is still stolen at one decimal", "Errors to about 10⁻³", "median below 0.003")
 def _lasso_rounded(table: pd.DataFrame) -> Finding:
     rows = select(table, "rounded_error", learner="LASSO", decimals=1)
     medians = rows.groupby(["dataset", "scaling"])["value"].median()
-    ours = f"{listed(by(rows, 'scaling'))}. It depends on the units, and on λ, here 0.1 to 10"
+    errors = listed(by(rows, "scaling"))
+    ours = f"Relative error: {errors}. It depends on the units, and on λ, here 0.1 to 10"
     return ours, medians < 3e-3
 
 
@@ -207,7 +208,8 @@ def _growth_on_madelon(table: pd.DataFrame) -> Finding:
 def _defends_better(table: pd.DataFrame, dataset: str, better: str, worse: str) -> Finding:
     growth = _growth(table, dataset, [better, worse])
     left = _errors(table, [better, worse], "rounded_error", dataset=dataset, decimals=1)
-    ours = f"On {dataset}, growth: {listed(growth)}. Error left: {listed(left)}"
+    ours = f"On {dataset}, rounding multiplies the error by: {listed(growth)}"
+    ours += f". Error left: {listed(left)}"
     return ours, [np.median(each[better]) > np.median(each[worse]) for each in (growth, left)]
 
 
@@ -243,7 +245,7 @@ def _m3_matches(table: pd.DataFrame) -> Finding:
 @claim([4], "M3 is more accurate than M2", "A ranking", "on each data set")
 def _m3_beats_m2(table: pd.DataFrame) -> Finding:
     m2, m3 = _excess(table, "m2"), _excess(table, "m3")
-    ours = f"Extra error of M2: {listed(m2, '.1%')}. Of M3: {listed(m3, '.1%')}"
+    ours = f"Extra error of M2: {listed(m2, '.1%')}. Extra error of M3: {listed(m3, '.1%')}"
     return ours, [np.median(m3[name]) < np.median(m2[name]) for name in m2]
 
 
@@ -253,7 +255,7 @@ def _speed_up_grows(table: pd.DataFrame) -> Finding:
     for dataset in select(table, "m1_seconds")["dataset"].unique():
         smallest, *_, largest = _speed_ups(table, dataset).items()
         ends[dataset] = dict([smallest, largest])
-    ours = ". ".join(f"{name}: {listed(pair)}" for name, pair in ends.items())
+    ours = ". ".join(f"Times as fast on {name}: {listed(pair)}" for name, pair in ends.items())
     return ours, [np.diff([np.median(v) for v in pair.values()])[0] > 0 for pair in ends.values()]
 
 

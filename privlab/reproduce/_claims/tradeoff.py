@@ -4,10 +4,10 @@ Security 2019."""
 import numpy as np
 import pandas as pd
 
-from privlab.reproduce._claims.claim import Finding, by, claim, listed, untested
+from privlab.reproduce._claims.claim import Finding, by, claim, listed, spread, untested
 from privlab.reproduce._tidy import select, values
 
-_NEAR = "within 0.03, or 0.1 above 0.3"
+_NEAR = "within 0.03 of each published figure, or within 0.1 of those above 0.3"
 
 
 def _near(ours: float, published: float) -> bool:
@@ -32,7 +32,7 @@ def _plain_ppv(table: pd.DataFrame) -> Finding:
     return _models(table, "yeom_ppv", (0.56, 0.94), formula="none")
 
 
-@claim([14, 16], "Accuracy loss at Rényi ε = 10", "softmax 0.10; network 0.53", _NEAR)
+@claim([16], "Accuracy loss at Rényi ε = 10", "softmax 0.10; network 0.53", _NEAR)
 def _loss(table: pd.DataFrame) -> Finding:
     return _models(table, "accuracy_loss", (0.10, 0.53), formula="rdp", epsilon=10)
 
@@ -43,7 +43,7 @@ def _private_advantage(table: pd.DataFrame) -> Finding:
 
 
 @claim(
-    [15, 16],
+    [16],
     "Naive ε = 500 loses as much accuracy as Rényi ε = 10",
     "softmax 0.10; network 0.53",
     _NEAR,
@@ -94,23 +94,24 @@ def _leak(table: pd.DataFrame, measure: str) -> Finding:
         return values(table, measure, part="victims", model="network", **where)
 
     found = {"no privacy": leak(formula="none")}
-    found |= {f"ε = {e:,} →": leak(formula="rdp", epsilon=e) for e in (1000, 10, 1)}
+    found |= {f"ε = {e:,}": leak(formula="rdp", epsilon=e) for e in (1000, 10, 1)}
     medians = [each.median() for each in found.values()]
-    return f"The network's advantage, with Rényi noise: {listed(found, '.3f')}", np.diff(
-        medians[:3]
-    ) < 0
+    return f"Advantage on the network: {listed(found, '.3f')}", np.diff(medians[:3]) < 0
 
 
-_FALLS = "falls from no privacy to ε = 1,000, and again to ε = 10"
+_FALLS = "falls from no privacy to ε = 1,000, and again to ε = 10, by Rényi accounting"
 
 
-@claim([10], "Shokri's attack gains less as ε falls", "Curves", _FALLS)
+@claim([10], "Shokri's attack gains less as ε falls", "Falling curves", _FALLS)
 def _shokri(table: pd.DataFrame) -> Finding:
     ours, parts = _leak(table, "shokri_advantage")
-    return f"{ours}. The shadows have no privacy, so they imitate a private victim badly", parts
+    where = {"part": "victims", "model": "network", "formula": "rdp", "epsilon": 10}
+    yeom = spread(values(table, "yeom_advantage", **where), ".2f")
+    caveat = "The shadows have no privacy, so they imitate a private victim badly"
+    return f"{ours}. Yeom's attack at ε = 10 gets {yeom}. {caveat}", parts
 
 
-@claim([11], "Attribute inference gains less as ε falls", "Curves", _FALLS)
+@claim([11], "Attribute inference gains less as ε falls", "Falling curves", _FALLS)
 def _attributes(table: pd.DataFrame) -> Finding:
     return _leak(table, "attribute_advantage")
 
