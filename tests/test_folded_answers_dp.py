@@ -99,3 +99,19 @@ def test_the_papers_scale_changes_neither_answer():
     network, softmax = (curves[model, "Rényi"] for model in ("Network", "Softmax regression"))
     assert network.figures[1, -1] < 0.7 * network.plain_advantage
     assert softmax.figures[0, 6] < 0.15 and network.figures[0, 6] == approx(0.5, abs=0.07)
+
+
+def test_the_attacker_finds_the_lambda_that_objective_perturbation_used():
+    theft = private_logistic_regression.stealing_lambda()
+    _, error = percents(read(theft, method="objective", epsilon=0.03))
+    assert 220 < error < 260  # 16.6 against a secret of 5
+
+
+def test_a_larger_learning_rate_rescues_a_small_clip():
+    knobs = dp_sgd.clip_and_noise()
+
+    def accuracy(limit, rate):
+        return percents(read(knobs, limit=limit, rate=rate))[1]
+
+    rescued = [accuracy(limit, "1/G") for limit in (0.01, 0.03, 0.1, 0.3)]
+    assert min(rescued) > accuracy(0.01, "1") + 30 and max(rescued) - min(rescued) < 3

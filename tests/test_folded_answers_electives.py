@@ -7,9 +7,14 @@ from privlab.explorers import audit_your_model, federated_gradients, finite_prec
 
 def test_both_defenses_reach_the_corner():
     explorer = audit_your_model.dial_a_defense()
-    for defense, moderate in (("Bigger leaves", 3), ("DP-SGD", 2)):
-        accuracy, caught = percents(read(explorer, defense=defense, strength=moderate))
-        assert accuracy > 83 and caught < 7 and percents(read(explorer, strength=5))[0] < 79
+    _, plain, _, noiseless = percents(read(explorer, leaf=1, epsilon=float("inf")))
+    assert noiseless < 4 and plain > 12
+    forest, forest_caught, private, private_caught, ceiling = percents(
+        read(explorer, leaf=5, epsilon=3)
+    )
+    assert min(forest, private) > 83 and max(forest_caught, private_caught) < 7
+    assert round(ceiling) == 20 and percents(read(explorer, epsilon=1))[4] < 3
+    assert max(percents(read(explorer, leaf=80, epsilon=0.1))) < 79
 
 
 def test_some_sums_round_apart():

@@ -201,7 +201,7 @@ exercises.relative_error.check(relative_error)
 # | [25 Proof of work](25_proof_of_work.ipynb) | Can a model make its thieves wait? |
 #
 # You may start at 01, 06 or 09. Each lesson names those that it builds on. Short of time? Take 01,
-# 09 and 12. The [glossary](glossary.md) holds every term and symbol.
+# 09 and 12. The [glossary](glossary.md) holds the terms and symbols.
 
 # %% [markdown]
 # ## Keep your work

@@ -37,8 +37,8 @@
 
 # %% [markdown] tags=["subslide"]
 # Start with one weight, predicting the progress of diabetes from body-mass index. The explorer
-# calls the slope of the loss $b$, and the slope of the penalty, before it is multiplied by
-# $\lambda$, $a$.
+# calls the loss's slope $b$ and the penalty's slope $a$. So the objective's slope is
+# $b + \lambda a$.
 #
 # **Predict.** Training stops at the lowest point of the *sum*. Is the *loss* flat there too? What
 # happens to its slope at that point as $\lambda$ grows?
@@ -179,11 +179,12 @@ explore.lasso_zeros()
 # </details>
 
 # %% [markdown]
-# In code, we keep the nonzero weights. (NumPy's `sign(0)` is 0, which would drop the others from
-# this formula anyway. The elastic net and the residual below need the mask in earnest, so we make
-# it a habit.) The helper `train` fits a scikit-learn model very close to its minimum and returns
-# $w$ and $c$. It takes $\lambda$ on our scale, which scikit-learn does not always use (see exercise
-# 1).
+# Past $\lambda_{\max}$ every weight is zero, and $\lambda$ is not *identifiable*: other values give
+# the same model. Below it, we keep the nonzero weights. (NumPy's `sign(0)` is 0, which would drop
+# the others from this formula anyway. The elastic net and the residual below need the mask in
+# earnest, so we make it a habit.) The helper `train` fits a scikit-learn model very close to its
+# minimum and returns $w$ and $c$. It takes $\lambda$ on our scale, which scikit-learn does not
+# always use (see exercise 1).
 
 # %% tags=["subslide", "exact"]
 from privlab.stealing import train
@@ -382,7 +383,7 @@ exercises.fine_tuning.check(steal_fine_tuning)
 # additions.
 #
 # The same attack also ran on the paper's three regression sets. A *tight* fit is one trained close
-# to its minimum, as `train` does.
+# to its minimum, as `train` does. Kernel ridge is a learner of lesson 03.
 
 # %%
 from privlab import reproduce

@@ -116,9 +116,10 @@ claim(error["hinge", "l2"] > 0.01, "On the hinge loss the attack is off by more 
 # ## Break it: the kink
 #
 # Three of the four fall just as ridge did. The hinge resists, and sloppy training is not the
-# reason. Count where its records lie. The model's **boundary** is where $f = 0$, and the band from
-# $f = -1$ to $f = +1$ around it is also called "the margin". So records with $yf = 1$ are **on the
-# margin**. Those with $yf < 1$, which include all the misclassified ones, are **inside** it.
+# reason. Its loss has a **kink** at $yf = 1$, where the slope jumps. Count where its records lie.
+# The model's **boundary** is where $f = 0$, and the band from $f = -1$ to $f = +1$ around it is
+# also called "the margin". So records with $yf = 1$ are **on the margin**. Those with $yf < 1$,
+# which include all the misclassified ones, are **inside** it.
 
 # %% tags=["fragment", "exact"]
 w, c = train(X, y, lam=3, loss="hinge")
@@ -143,9 +144,9 @@ claim(on_margin.sum() > 5, "Many records sit exactly on the kink.")
 # $$\lambda a \;=\; \underbrace{\sum_{\text{inside}} z_i}_{\text{known}} \;+\; \sum_{\text{on the margin}} s_i\, z_i$$
 #
 # Our `steal` gives each margin record a share of 0 or 1, according to which side of the kink its
-# last digits fall on, and so makes a random error. Wang and Gong, who invented the attack, leave
-# the last sum out. That drops part of the force that holds the weights up against the penalty, so
-# the penalty looks weaker than it is.
+# last digits fall on, and so makes a random error. Wang and Gong, who invented the attack, ignore
+# the margin records, which we read as leaving the last sum out. That drops part of the force that
+# holds the weights up against the penalty, so the penalty looks weaker than it is.
 
 
 # %% tags=["exact"]
@@ -384,7 +385,8 @@ reproduce.at_paper_scale(2)
 # The paper's method can be read in two ways. *Dropping* the margin records is our
 # `steal_without_margin`, and is biased on all three sets. *Just testing* $yf < 1$ is our first
 # `steal`. It counts some of the margin records by luck, which often comes closer. Neither works on
-# Bank, where the solver also struggles to converge.
+# Bank, where the solver also struggles to converge. The three fits that the repair misses are on
+# Iris at the smallest $\lambda$, where it reports that $\lambda$ is not identifiable.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -10,7 +10,7 @@
 # - steal a network's $\lambda$ by differentiating only its last layer;
 # - say which hyperparameters this attack cannot reach, and why.
 #
-# *About 50 minutes. Builds on [01](01_steal_a_hyperparameter.ipynb) and
+# *About 50 minutes, without "Going further". Builds on [01](01_steal_a_hyperparameter.ipynb) and
 # [02](02_steal_from_classifiers.ipynb). No knowledge of kernels is needed. Symbols are in the
 # [glossary](glossary.md).*
 
@@ -210,8 +210,9 @@ claim(np.isclose(package, stolen[0]), "The package's attack agrees with ours.")
 # ## Break it: stop training early
 #
 # Real networks are rarely trained to a minimum. Most use Adam, which takes many small steps, and
-# are stopped when they predict well enough. Here each step uses all the records. (With minibatches,
-# scikit-learn charges the penalty once for each batch, and the package's attack corrects for that.)
+# are stopped when they predict well enough. Here each step uses all the records. (If each step
+# takes only a small batch of them, scikit-learn charges the penalty once for each batch, and the
+# package's attack corrects for that.)
 #
 # **Predict.** Will the attack work after 200 steps of Adam? If not, could the attacker tell?
 
@@ -240,48 +241,12 @@ explore.training_time()
 # | Hyperparameter | Why not |
 # |---|---|
 # | Architecture | It is an input to the attack. Whoever has the weights can see it anyway |
-# | Learning rate, batch size | They shape the road to the minimum, and are not in the objective |
-# | Dropout rate | It adds a pull of its own, which the attack cannot tell from the penalty's |
+# | Learning rate, batch size | They shape the road to the minimum, and leave no equation of their own |
+# | Dropout rate | Dropout zeroes inputs at random during training. That adds a pull of its own, which the attack cannot tell from the penalty's |
 # | $\lambda$, if training stopped early | The gradient is not yet zero |
 
 # %% [markdown]
-# Two experiments on a linear model make this concrete. First, gradient descent on ridge with two
-# learning rates:
-
-
-# %% tags=["exact"]
-def descend(learning_rate, lam=50):
-    w = np.zeros(X.shape[1])
-    for _ in range(10_000):
-        w -= learning_rate * (2 * X.T @ (X @ w - y) + 2 * lam * w)
-    return w
-
-
-fast, slow = descend(4e-4), descend(4e-5)
-print(fast[:5].round(5), slow[:5].round(5), sep="\n")
-claim(
-    np.allclose(fast, slow),
-    "Learning rates ten times apart give the same weights.",
-)
-
-# %% [markdown]
-# Second, **dropout**, which zeroes each input at random during training and scales up the rest. We
-# imitate it by training on 200 randomly damaged copies of the data.
-
-# %%
-rate, copies = 0.2, 200
-kept = np.random.default_rng(lesson_seed()).uniform(size=(copies * len(X), X.shape[1])) > rate
-damaged = np.tile(X, (copies, 1)) * kept / (1 - rate)
-w, c = train(damaged, np.tile(y, copies), lam=copies * 50)  # λ = 50 for each copy
-
-stolen = best_lambda(2 * w, 2 * X.T @ (X @ w + c - y))
-blend = 50 + len(X) * rate / (1 - rate)
-print(f"true λ: 50    stolen: {stolen:.0f}    50 + n·rate/(1 − rate): {blend:.0f}")
-claim(abs(stolen / blend - 1) < 0.1, "The attack returns a blend of λ and the dropout rate.")
-
-# %% [markdown]
-# On standardized features, dropout acts on average like a second ridge penalty. The attack finds
-# the total, and cannot split it.
+# "Going further" tests the learning rate and dropout.
 #
 # ## Exercises
 #
@@ -349,6 +314,47 @@ exercises.kernel_width.check(steal_gamma)
 # **To discuss.** To predict, a kernel model needs the training records that its bumps sit on, so
 # they ship inside it. And $y = f + \lambda\alpha$. What does a published `KernelRidge` reveal about
 # the patients, and how does that compare with losing $\lambda$?
+
+# %% [markdown]
+# ## Going further
+#
+# Two experiments on a linear model show what the attack cannot get. First, gradient descent on
+# ridge with two learning rates:
+
+
+# %% tags=["exact"]
+def descend(learning_rate, lam=50):
+    w = np.zeros(X.shape[1])
+    for _ in range(10_000):
+        w -= learning_rate * (2 * X.T @ (X @ w - y) + 2 * lam * w)
+    return w
+
+
+fast, slow = descend(4e-4), descend(4e-5)
+print(fast[:5].round(5), slow[:5].round(5), sep="\n")
+claim(
+    np.allclose(fast, slow),
+    "Learning rates ten times apart give the same weights.",
+)
+
+# %% [markdown]
+# Second, **dropout**, which zeroes each input at random during training and scales up the rest. We
+# imitate it by training on 200 randomly damaged copies of the data.
+
+# %%
+rate, copies = 0.2, 200
+kept = np.random.default_rng(lesson_seed()).uniform(size=(copies * len(X), X.shape[1])) > rate
+damaged = np.tile(X, (copies, 1)) * kept / (1 - rate)
+w, c = train(damaged, np.tile(y, copies), lam=copies * 50)  # λ = 50 for each copy
+
+stolen = best_lambda(2 * w, 2 * X.T @ (X @ w + c - y))
+blend = 50 + len(X) * rate / (1 - rate)
+print(f"true λ: 50    stolen: {stolen:.0f}    50 + n·rate/(1 − rate): {blend:.0f}")
+claim(abs(stolen / blend - 1) < 0.1, "The attack returns a blend of λ and the dropout rate.")
+
+# %% [markdown]
+# On standardized features, dropout acts on average like a second ridge penalty. The attack finds
+# the total, and cannot split it.
 #
 # ## The paper and this lesson
 #
@@ -373,7 +379,8 @@ reproduce.at_paper_scale(3)
 # ## If you deploy models
 #
 # - Nonlinearity is no protection. One well-trained linear layer is enough to leak $\lambda$.
-# - An SVM's coefficients reveal `C` even to someone without the data.
+# - An SVM's coefficients reveal `C` even to someone without the data, if any record is inside the
+#   margin.
 # - A network that is stopped early resists this attack. That is an accident, and promises nothing
 #   about other attacks.
 

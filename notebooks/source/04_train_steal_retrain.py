@@ -43,8 +43,9 @@
 
 # %% [markdown]
 # The photos have $28 \times 28 = 784$ pixels. The target is $+1$ for T-shirts, pullovers, coats and
-# shirts, and $-1$ for the rest. The score itself is the product, so we judge a model by its mean
-# squared error on 2,000 other photos. Those test predictions are left off the bill.
+# shirts, and $-1$ for the rest. The shop needs the score itself, and not just its sign, so we judge
+# a model by its mean squared error on 2,000 other photos. Those test predictions are left off the
+# bill.
 
 # %%
 import numpy as np
@@ -175,7 +176,8 @@ explore.sample_share()
 #
 # With 20 photos, cross-validation is close to a lottery. The thief steals exactly the $\lambda$
 # that the service chose, but it may be a bad one, worse than the guess. With a large sample the
-# choice is reliable, but the bill climbs toward M1's, and M2 is nearly as good without any theft.
+# choice is reliable, but the bill climbs toward M1's, and M2 comes within about 5% of M1's error
+# without any theft.
 #
 # M3 lives in between, because **choosing one of seven numbers takes far less data than fitting
 # 785**.

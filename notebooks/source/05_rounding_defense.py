@@ -8,7 +8,7 @@
 # By the end of this lesson you can:
 #
 # - measure a defense on both sides: what the attacker loses, and what the model loses;
-# - predict which learners rounding protects, from one gradient;
+# - explain which learners rounding protects;
 # - break the defense, as an attacker who knows that it is there.
 #
 # *About 50 minutes, without "Going further". Builds on [01](01_steal_a_hyperparameter.ipynb).
@@ -35,11 +35,12 @@
 
 # %%
 import numpy as np
+from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
 from sklearn.model_selection import train_test_split
 
 from privlab import claim, datasets, lesson_seed
-from privlab.stealing import train
+from privlab.stealing import steal_lambda, train
 
 data = datasets.load("diabetes", standardize=True)
 X, X_test, y, y_test = train_test_split(data.X, data.y, test_size=0.3, random_state=lesson_seed())
@@ -59,7 +60,7 @@ def plain_attack(w, c, penalty="l2"):
 
 
 # %% tags=["fragment", "exact"]
-secret = 5
+secret = 8
 w, c = train(X, y, secret)
 
 print("decimals   weight of bmi   stolen λ   test R²")
@@ -107,8 +108,8 @@ explore.decimals()
 # %% [markdown] tags=["slide"]
 # ## Why learners differ
 #
-# Keeping $k$ decimals rounds to a **step** of $10^{-k}$. Each weight moves by an error $e_j$ of at
-# most half a step. For small moves the estimate changes by
+# Keeping two decimals rounds to a **step** of 0.01. Each weight moves by an error $e_j$ of at most
+# half a step. For small moves the estimate changes by
 #
 # $$\hat\lambda - \lambda \;\approx\; \nabla\hat\lambda \cdot e$$
 #
@@ -120,48 +121,6 @@ explore.decimals()
 #
 # **The more sensitive the estimate, the better rounding protects.**
 
-# %% [markdown]
-# We can measure the sensitivity by nudging each nonzero weight in turn. Then we test the formula
-# against 300 random moves of the size that rounding to two decimals makes. The intercept stays
-# exact here, to keep the code short.
-
-
-# %% tags=["subslide"]
-def sensitivity(attack, w, nudge=1e-6):
-    nudges = nudge * np.eye(len(w))[w != 0]
-    gradient = [(attack(w + e) - attack(w - e)) / (2 * nudge) for e in nudges]
-    return np.linalg.norm(gradient) / attack(w)
-
-
-# %%
-rng = np.random.default_rng(lesson_seed())
-
-
-def test_the_formula(penalty, lam, step=0.01):
-    w, c = train(X, y, lam, penalty=penalty)
-
-    def attack(weights):
-        return plain_attack(weights, c, penalty)
-
-    predicted = sensitivity(attack, w) * step / np.sqrt(12)
-    moves = rng.uniform(-step / 2, step / 2, (300, len(w))) * (abs(w) > step)  # none crosses 0
-    measured = np.std([attack(w + e) / lam for e in moves])
-    print(
-        f"{penalty} penalty, λ = {lam:4}: predicted error {predicted:6.2%}, measured {measured:6.2%}"
-    )
-    return measured, predicted
-
-
-(ridge, lasso, strong_ridge, strong_lasso), predicted = np.transpose(
-    [test_the_formula(penalty, lam) for lam in (5, 2000) for penalty in ("l2", "l1")]
-)
-claim(
-    np.allclose([ridge, lasso, strong_ridge, strong_lasso], predicted, rtol=0.2),
-    "The formula holds.",
-)
-claim(lasso > 5 * ridge, "At λ = 5, LASSO is far better protected than ridge.")
-claim(max(strong_ridge, strong_lasso) < 0.002, "At λ = 2000, neither is protected.")
-
 # %% [markdown] tags=["subslide"]
 # ### L1 against L2
 #
@@ -171,7 +130,7 @@ claim(max(strong_ridge, strong_lasso) < 0.002, "At λ = 2000, neither is protect
 # Ridge has $a = 2w$, with entries as large as 50. LASSO has $a = \pm 1$. At $\lambda = 5$, LASSO's
 # signal is far fainter, and rounding drowns it sooner. At $\lambda = 2000$, where LASSO does its
 # job of removing features, both pull hard and its advantage is all but gone. **Neither penalty is
-# safer in itself: a faint pull is easy to hide.**
+# safer in itself: a faint pull is easy to hide.** "Going further" measures all this.
 
 # %% [markdown] tags=["slide"]
 # ### A decimal has no fixed size
@@ -228,13 +187,14 @@ explore.rounding_cell()
 #
 # </details>
 
-# %% [markdown]
+# %% [markdown] tags=["subslide"]
 # ### The feasible interval
 #
-# In code, try many candidates and keep those that round to what was published. The victim is a
-# LASSO at one decimal, where the defense looked its best.
+# The **feasible interval** is all the values of $\lambda$ whose weights round to what was
+# published. In code, try many candidates and keep those. The victim is a LASSO at one decimal,
+# where the defense looked its best.
 
-# %% tags=["subslide"]
+# %% tags=["fragment"]
 w, c = train(X, y, secret, penalty="l1")
 w_seen, c_seen = w.round(1), round(c, 1)
 
@@ -255,64 +215,10 @@ claim(max(feasible) < 1.5 * min(feasible), "Little is left of the hundredfold ra
 # Suppose that two equations say $\lambda = 5 \pm 0.1$ and $\lambda = 9 \pm 10$. Their plain average
 # is 7, where you would answer 5. The plain attack makes that mistake: it trusts noisy equations as
 # much as clean ones.
-
-# %% [markdown] tags=["subslide"]
-# We can work out the noise. Adding rounding errors $e$ to the weights adds $2X^\top X e$ to $b$,
-# and $2e$ to $a$. So the gradient that was zero becomes
 #
-# $$b + \lambda a = J e \qquad\text{where}\qquad J = 2X^\top X + 2\lambda I$$
-#
-# $J$ is the objective's **Hessian**, its matrix of second derivatives, and $I$ is the identity
-# matrix. When features are correlated, $J$ magnifies some combinations of errors hundreds of times
-# more than others. Multiply by its inverse, and every equation is left with the same small noise,
-# one rounding error:
-#
-# $$J^{-1} b + \lambda\, J^{-1} a = e$$
-
-# %% [markdown]
-# That is the old problem with a new $a$ and $b$. Since $J$ contains $\lambda$, we start from the
-# plain estimate, made positive if need be, and repeat a few times. We also subtract each feature's
-# mean. Then the intercept drops out of $b$, and its rounding error goes with it.
-
-
-# %% tags=["subslide"]
-def weighted_attack(w, c):
-    X_centered = X - X.mean(axis=0)
-    a, b = 2 * w, 2 * X_centered.T @ (X_centered @ w - y)
-    lam = plain_attack(w, c)
-    for _ in range(5):
-        J = 2 * X_centered.T @ X_centered + 2 * abs(lam) * np.eye(len(w))
-        lam = best_lambda(np.linalg.solve(J, a), np.linalg.solve(J, b))
-    return lam
-
-
-# %% tags=["exact"]
-errors = []
-for lam in np.geomspace(0.5, 50, 60):
-    w, c = train(X, y, lam)
-    seen = w.round(1), round(c, 1)
-    errors.append([abs(attack(*seen) / lam - 1) for attack in (plain_attack, weighted_attack)])
-
-plain, weighted = np.median(errors, axis=0)
-print(f"Median error on 60 ridge victims: plain {plain:.1%}, weighted {weighted:.1%}")
-claim(weighted < plain / 4, "Weighting cuts the error several times over, with no retraining.")
-
-# %% [markdown]
-# The package adapts in the same way when you pass `decimals`. It starts from the weighted estimate
-# and searches for the two ends of the interval. `steal_lambda` does the same for bare weights.
-
-# %%
-from sklearn.linear_model import Ridge
-
-from privlab.stealing import steal_hyperparameters, steal_lambda
-
-victim = Ridge(alpha=secret).fit(X, y)
-victim.coef_, victim.intercept_ = victim.coef_.round(1), victim.intercept_.round(1)
-
-low, high = steal_hyperparameters(victim, X, y, decimals=1).intervals["alpha"]
-ours = weighted_attack(victim.coef_, victim.intercept_)
-print(f"package: {low:.3f} to {high:.3f}      our weighted attack: {ours:.3f}")
-claim(low <= secret <= high and abs(ours / low - 1) < 0.1, "The two agree, and hold the truth.")
+# The attacker can work out how much noise rounding adds to each equation, from the objective's
+# second derivatives, its **Hessian**. Trusting each one accordingly often cuts the error tenfold or
+# more. "Going further" derives this in two lines.
 
 # %% [markdown] tags=["slide"]
 # ### The verdict, revisited
@@ -339,25 +245,36 @@ explore.arms_race()
 # ### So, do you ship it?
 #
 # LASSO at the nearest ten passes our test: the attackers are lost, and the model predicts about as
-# well as before. But the thief never cared about $\lambda$ for its own sake. They want a good
-# model. Let them pick the *worst* value that is still feasible, and train with that.
+# well as before. But the thief never cared about $\lambda$ for its own sake. They want the model
+# that it gives. Let them pick the *worst* value that is still feasible, and train with that. How
+# far are their predictions from the victim's, on average?
+#
+# The package's `steal_lambda` finds the interval. We try a faint penalty and a strong one.
 
 
-# %% tags=["fragment"]
-def test_r2(lam):
-    w, c = train(X, y, lam, penalty="l1")
-    return r2_score(y_test, X_test @ w + c)
+# %% tags=["subslide"]
+def distances(secret):
+    w, c = train(X, y, secret, penalty="l1")
+    seen = w.round(-1), round(c, -1)
+    low, high = steal_lambda(X, y, *seen, penalty="l1", decimals=-1).intervals["lambda"]
+
+    def distance(model):
+        return np.abs(X_test @ (model[0] - w) + model[1] - c).mean()
+
+    feasible = [train(X, y, lam, penalty="l1") for lam in np.linspace(max(low, 0.01), high, 20)]
+    found = distance(seen), max(map(distance, feasible)), distance(train(X, y, 5, penalty="l1"))
+    print(f"{secret:6} {low:6.0f} to {high:4.0f}" + "".join(f"{d:17.1f}" for d in found))
+    return found
 
 
-w, c = train(X, y, secret, penalty="l1")
-theft = steal_lambda(X, y, w.round(-1), round(c, -1), penalty="l1", decimals=-1)
-low, high = theft.intervals["lambda"]
-worst = min(test_r2(lam) for lam in np.linspace(max(low, 0.01), high, 20))
-print(f"feasible λ: {low:.1f} to {high:.1f}")
-print(f"test R² with the true λ: {test_r2(secret):.3f}, with the worst feasible one: {worst:.3f}")
-claim(worst > test_r2(secret) - 0.01, "Any feasible λ serves the thief as well as the true one.")
+print("secret     feasible λ    rounded model   worst feasible   guessing λ = 5")
+rounded, worst, guess = np.transpose([distances(8), distances(3000)])
+claim(
+    all(worst < 1.5 * rounded), "The worst copy is about as close as the rounded model, or closer."
+)
+claim(guess[0] < 1 and guess[1] > 1.3 * worst[1], "Where λ matters, the thief beats guessing.")
 
-# %% [markdown] tags=["fragment"]
+# %% [markdown] tags=["subslide"]
 # This is the bind. Rounding hides the difference between two values of $\lambda$ only if they give
 # nearly the same weights. If rounding is harmless, then so is that difference. **It hides the
 # digits of $\lambda$ that nobody needed.** Ship it to save bytes if you like, but not as
@@ -404,6 +321,71 @@ def count_feasible(X, y, published, decimals, menu):
 exercises.menu.check(count_feasible)
 
 # %% [markdown]
+# **To discuss.** A service cannot hide a useful $\lambda$ from a customer who has the data and the
+# weights. Which of the three could it give up: the secret, the customer's access to the weights, or
+# its way of charging?
+
+# %% [markdown]
+# ## Going further
+#
+# ### Hessian weighting, written out
+#
+# To weight the equations, we work out their noise. Adding rounding errors $e$ to the weights adds
+# $2X^\top X e$ to $b$, and $2e$ to $a$. So the gradient that was zero becomes
+#
+# $$b + \lambda a = J e \qquad\text{where}\qquad J = 2X^\top X + 2\lambda I$$
+#
+# $J$ is the objective's **Hessian**, its matrix of second derivatives, and $I$ is the identity
+# matrix. When features are correlated, $J$ magnifies some combinations of errors hundreds of times
+# more than others. Multiply by its inverse, and every equation is left with the same small noise,
+# one rounding error:
+#
+# $$J^{-1} b + \lambda\, J^{-1} a = e$$
+
+# %% [markdown]
+# That is the old problem with a new $a$ and $b$. Since $J$ contains $\lambda$, we start from the
+# plain estimate, made positive if need be, and repeat a few times. We also subtract each feature's
+# mean. Then the intercept drops out of $b$, and its rounding error goes with it.
+
+
+# %%
+def weighted_attack(w, c):
+    X_centered = X - X.mean(axis=0)
+    a, b = 2 * w, 2 * X_centered.T @ (X_centered @ w - y)
+    lam = plain_attack(w, c)
+    for _ in range(5):
+        J = 2 * X_centered.T @ X_centered + 2 * abs(lam) * np.eye(len(w))
+        lam = best_lambda(np.linalg.solve(J, a), np.linalg.solve(J, b))
+    return lam
+
+
+# %% tags=["exact"]
+errors = []
+for lam in np.geomspace(0.5, 50, 60):
+    w, c = train(X, y, lam)
+    seen = w.round(1), round(c, 1)
+    errors.append([abs(attack(*seen) / lam - 1) for attack in (plain_attack, weighted_attack)])
+
+plain, weighted = np.median(errors, axis=0)
+print(f"Median error on 60 ridge victims: plain {plain:.1%}, weighted {weighted:.1%}")
+claim(weighted < plain / 4, "Weighting cuts the error several times over, with no retraining.")
+
+# %% [markdown]
+# `steal_hyperparameters` adapts in the same way when you pass `decimals`. It starts from the
+# weighted estimate and searches for the two ends of the interval.
+
+# %%
+from privlab.stealing import steal_hyperparameters
+
+victim = Ridge(alpha=secret).fit(X, y)
+victim.coef_, victim.intercept_ = victim.coef_.round(1), victim.intercept_.round(1)
+
+low, high = steal_hyperparameters(victim, X, y, decimals=1).intervals["alpha"]
+ours = weighted_attack(victim.coef_, victim.intercept_)
+print(f"package: {low:.3f} to {high:.3f}      our weighted attack: {ours:.3f}")
+claim(low <= secret <= high and abs(ours / low - 1) < 0.1, "The two agree, and hold the truth.")
+
+# %% [markdown]
 # **3. Hessian weighting for LASSO.** Return the weighted estimate of $\lambda$ from rounded LASSO
 # weights `w`. This model has no intercept. Decide which weights give equations, and what the L1
 # penalty adds to $J$ in place of ridge's $2\lambda I$. Use the `X` and `y` passed in: `gradients`
@@ -423,13 +405,50 @@ def weighted_lasso(X, y, w):
 exercises.weighted_lasso.check(weighted_lasso)
 
 # %% [markdown]
-# **To discuss.** A service cannot hide a useful $\lambda$ from a customer who has the data and the
-# weights. Which of the three could it give up: the secret, the customer's access to the weights, or
-# its way of charging?
+# ### Measuring the sensitivity
+#
+# We can measure the sensitivity by nudging each nonzero weight in turn. Then we test the formula
+# against 300 random moves of the size that rounding to two decimals makes. The intercept stays
+# exact here, to keep the code short.
+
+
+# %%
+def sensitivity(attack, w, nudge=1e-6):
+    nudges = nudge * np.eye(len(w))[w != 0]
+    gradient = [(attack(w + e) - attack(w - e)) / (2 * nudge) for e in nudges]
+    return np.linalg.norm(gradient) / attack(w)
+
+
+# %%
+rng = np.random.default_rng(lesson_seed())
+
+
+def test_the_formula(penalty, lam, step=0.01):
+    w, c = train(X, y, lam, penalty=penalty)
+
+    def attack(weights):
+        return plain_attack(weights, c, penalty)
+
+    predicted = sensitivity(attack, w) * step / np.sqrt(12)
+    moves = rng.uniform(-step / 2, step / 2, (300, len(w))) * (abs(w) > step)  # none crosses 0
+    measured = np.std([attack(w + e) / lam for e in moves])
+    print(
+        f"{penalty} penalty, λ = {lam:4}: predicted error {predicted:6.2%}, measured {measured:6.2%}"
+    )
+    return measured, predicted
+
+
+(ridge, lasso, strong_ridge, strong_lasso), predicted = np.transpose(
+    [test_the_formula(penalty, lam) for lam in (5, 2000) for penalty in ("l2", "l1")]
+)
+claim(
+    np.allclose([ridge, lasso, strong_ridge, strong_lasso], predicted, rtol=0.2),
+    "The formula holds.",
+)
+claim(lasso > 5 * ridge, "At λ = 5, LASSO is far better protected than ridge.")
+claim(max(strong_ridge, strong_lasso) < 0.002, "At λ = 2000, neither is protected.")
 
 # %% [markdown]
-# ## Going further
-#
 # ### Three classification losses
 #
 # *Needs [lesson 02](02_steal_from_classifiers.ipynb).* With an L2 penalty the signal is always
@@ -564,7 +583,8 @@ reproduce.at_paper_scale(5)
 # - Do not rely on rounding to hide a hyperparameter from someone who has the data.
 # - Report a defense with its cost, a baseline, and the units that it was measured in.
 # - Test it against an attacker who knows how it works.
-# - If you add noise, draw it once and store it. Fresh noise can be averaged away.
+# - If you add noise, draw it once and store it. Fresh noise can be averaged away, as "Going
+#   further" shows.
 
 # %% [markdown]
 # ## Sources

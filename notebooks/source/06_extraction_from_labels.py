@@ -114,16 +114,17 @@ print(f"{oracle.factual_queries} answers settle {np.mean(known != 0):.0%} of the
 claim(not any(known == -small.model.predict(others)), "No settled label is wrong.")
 
 answers = [Answer(x, y) for x, y in zip(asked, labels, strict=True)]
+package = known_labels(answers, others)
 claim(
-    np.mean(known_labels(answers, others) == known) > 0.9,
-    "The faster test behind the maps agrees on over 90%.",
+    np.mean(package == known) > 0.9 and not any(package[package != known]),
+    "The package agrees, but calls a point on the very edge of a region unknown.",
 )
 
 # %% [markdown] tags=["slide"]
 # ## Your turn to ask
 #
-# Move the cross with the sliders, and press the button to spend a query. The dotted curve is what
-# queries at random places achieve on average.
+# Move the orange + with the sliders, and press the button to spend a query. The dotted curve is
+# what queries at random places achieve on average.
 #
 # **Predict.** Where does a query teach the most? Then try to get the unknown share under 5% with
 # twelve queries.
@@ -144,8 +145,9 @@ explore.your_queries()
 # %% [markdown] tags=["slide"]
 # ## Bisection
 #
-# That strategy has a name. Between a yes and a no lies a point of the boundary. Ask about the
-# midpoint, and keep the half whose ends still disagree. Two boundary points give the line.
+# Asking in the middle of the gap is called **bisection**. Between a yes and a no lies a point of
+# the boundary. Ask about the midpoint, and keep the half whose ends still disagree. Two boundary
+# points give the line.
 #
 # Multiplying $w$ and $c$ by a positive number changes no decision, so no attack can find their
 # scale. Our **error** is the distance between the true and the stolen $(w, c)$ after each is scaled
@@ -169,8 +171,8 @@ explore.bisection()
 # %% [markdown]
 # With $p$ features we need $p$ boundary points. Each gives an equation $x \cdot w + c = 0$. That is
 # $p$ equations in $p + 1$ unknowns, so only the scale is left free. Their solution is called the
-# **null vector**. NumPy's `svd` returns three arrays, and it is the last row of the last one. One
-# known label then tells which side is yes.
+# **null vector**. NumPy finds it as `svd(rows)[2][-1]`: the direction that the rows shrink most.
+# One known label then tells which side is yes.
 
 
 # %% tags=["subslide"]
@@ -347,7 +349,7 @@ exercises.threshold.check(flipping_change)
 # | Extraction | Lowd and Meek learn a linear classifier from labels by line searches | A simpler attack in the same spirit |
 # | Inputs | Any real numbers | The same, which real applications are not |
 #
-# Here are the paper's claims about known regions, tried on 20 random lenders.
+# Here is the paper's claim about known regions, tried on 20 random lenders.
 
 # %%
 from privlab import reproduce

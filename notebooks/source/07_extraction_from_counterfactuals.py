@@ -34,7 +34,8 @@
 #
 # The advice is a **move** $d = x' - x$. A **norm** measures its length. The $\ell_q$ norms are
 # $\lVert d \rVert_q = \left(\sum_j |d_j|^q\right)^{1/q}$, for any order $q \ge 1$. A norm's
-# **ball** is all the moves up to a given length.
+# **ball** is all the moves up to a given length. (Lesson 01's L1 penalty is the $\ell_1$ norm of
+# the weights.)
 #
 # | Norm | Length of a move | Its ball | The advice |
 # |---|---|---|---|
@@ -72,8 +73,9 @@ explore.norm_ball()
 # %% [markdown] tags=["slide"]
 # ## A smooth norm: one answer is enough
 #
-# The weights $w$ are at right angles to the boundary. The gradient of the norm is at right angles
-# to the ball. Where the two touch, they are tangent, so these directions are the same.
+# For $1 < q < \infty$ the ball is **smooth**: it has no corners. The weights $w$ are at right
+# angles to the boundary. The gradient of the norm is at right angles to the ball. Where the two
+# touch, they are tangent, so these directions are the same.
 #
 # The ball is where $\sum_j |d_j|^q$ is constant, and that sum has slope
 # $q \operatorname{sign}(d_j) |d_j|^{q-1}$ along feature $j$. A refused applicant ($y = -1$) is sent
@@ -228,7 +230,8 @@ explore.query_by_query()
 # is on the boundary, and a random choice still leaves the points spread out.
 
 # %%
-awkward = Hyperplane([2, -2, 2, 0, 0, 1], 0.5)  # three weights tie, and two are zero
+# Three weights tie, and two are zero. The package keeps w as .a, and −c as .b.
+awkward = Hyperplane.from_weights([2, -2, 2, 0, 0, 1], -0.5)
 
 errors = []
 for q in (1, np.inf):

@@ -45,8 +45,9 @@ explore.safety_ball()
 # With an $\ell_2$ move it still settles everything. The move shows the direction of the boundary as
 # before, and the boundary must touch the safety ball, whose size the attacker knows.
 #
-# With a cornered move, about half of the map is settled at any radius. The attacker loses the exact
-# boundary point, but gains a whole ball of certain approvals.
+# With a cornered move, about half of the map is settled at any radius. The attacker gains a whole
+# ball of certain approvals. If it has the same shape as the ball of moves, the two meet at a point
+# of the boundary. Change its norm, and that point is lost.
 #
 # </details>
 
@@ -184,7 +185,7 @@ claim(max(errors) < 1e-10, "Seven counterfactuals and seven labels give the whol
 # ## Break it: measure the moves
 #
 # You may already doubt those labels: approved and refused queries move in opposite directions, so
-# one label would tell all the rest. There is an even cheaper way. That attack uses *where* the
+# one label would tell all the rest. There is an even cheaper way. So far we have used *where* the
 # answers are. Look instead at how *long* a move is: $D$ is the size of the score, plus a constant,
 # in some unit. The lender has been reporting its score all along.
 #

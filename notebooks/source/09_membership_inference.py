@@ -38,10 +38,11 @@
 # ## The data and the victim
 #
 # We accuse photos of clothing instead of patients. `fashion100` describes each Fashion-MNIST photo
-# by 50 numbers, its principal components. **No person chose its labels.** The k-means algorithm
-# sorted 4,000 other photos into 100 clusters of look-alikes, and a photo's label is the number of
-# its nearest cluster. That makes a task with many classes and few examples of each, on which a
-# small model leaks plainly. The field's Purchase-100 benchmark was made in the same way.
+# by 50 numbers that keep most of its variation, its principal components. **No person chose its
+# labels.** The k-means algorithm sorted 4,000 other photos into 100 clusters of look-alikes, and a
+# photo's label is the number of its nearest cluster. That makes a task with many classes and few
+# examples of each, on which a small model leaks plainly. Purchase-100, a table of shoppers that
+# many papers attack, was made in the same way.
 
 # %% tags=["subslide"]
 import numpy as np
@@ -60,16 +61,16 @@ print(f"accuracy on members:     {victim.score(X[is_member], y[is_member]):.0%}"
 print(f"accuracy on non-members: {victim.score(X[~is_member], y[~is_member]):.0%}")
 
 # %% [markdown] tags=["fragment"]
-# The victim is a neural network with one hidden layer of 256 units. It learned from batches of 100
-# records, in 60 **epochs**, or passes through its data. It does much better on what it has seen: it
-# **overfits**.
+# The victim is a neural network with one hidden layer: 256 units between the features and the
+# classes. It learned from batches of 100 records, in 60 **epochs**, or passes through its data. It
+# does much better on what it has seen: it **overfits**.
 
 # %% [markdown] tags=["slide"]
 # ## The clue is the loss
 #
 # Let $P$ be the probability that the model gives to a record's true label. The record's **loss**,
 # or cross-entropy, is $-\ln P$. It is near 0 when the model is sure and right, and large when the
-# model is wrong. Training pushed down the members' losses, and nobody else's.
+# model is wrong. Training pushed down the members' losses far more than anyone else's.
 
 
 # %% tags=["fragment"]
@@ -131,7 +132,7 @@ def yeom_attack(model, X, y, mean_training_loss):
     return loss(model, X, y) <= mean_training_loss
 
 
-def score(accused, is_member):
+def report(accused, is_member):
     tpr, fpr = accused[is_member].mean(), accused[~is_member].mean()
     ppv = is_member[accused].mean()
     print(f"TPR {tpr:.2f}   FPR {fpr:.2f}   advantage {tpr - fpr:5.2f}   PPV {ppv:.2f}")
@@ -140,7 +141,7 @@ def score(accused, is_member):
 
 published_loss = losses[is_member].mean()
 accused = yeom_attack(victim, X, y, published_loss)
-claim(score(accused, is_member) > 0.3, "One query for each record gives an advantage above 0.3.")
+claim(report(accused, is_member) > 0.3, "One query for each record gives an advantage above 0.3.")
 
 # %% [markdown]
 # Now the baseline. Run the same attack on a model that was trained on *other* photos, and so knows
@@ -156,7 +157,7 @@ X_other, y_other = data.X[2000:3000], data.y[2000:3000]
 stranger = clone(victim).fit(X_other, y_other)
 blind = yeom_attack(stranger, X, y, loss(stranger, X_other, y_other).mean())
 
-claim(abs(score(blind, is_member)) < 0.08, "Without the victim, the attack has no advantage.")
+claim(abs(report(blind, is_member)) < 0.08, "Without the victim, the attack has no advantage.")
 claim(np.array_equal(accused, membership.yeom(losses, published_loss)), "The package agrees.")
 
 # %% [markdown] tags=["slide"]

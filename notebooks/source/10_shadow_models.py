@@ -8,11 +8,12 @@
 # By the end of this lesson you can:
 #
 # - train look-alike models to learn what membership looks like;
-# - judge each record against what is normal *for that record*, and name members with confidence;
-# - explain why attacks are compared at a low FPR, and audit any scikit-learn classifier.
+# - judge each record against what is normal *for that record*, and catch members with few false
+#   alarms;
+# - explain why attacks are compared at a low FPR.
 #
-# *About 50 minutes. Builds on [09](09_membership_inference.ipynb). Symbols are in the
-# [glossary](glossary.md).*
+# *About 50 minutes, without "Going further". Builds on [09](09_membership_inference.ipynb). Symbols
+# are in the [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -48,8 +49,9 @@ is_member = random_half()  # the secret, used for scoring only
 victim = train(X[is_member], y[is_member])
 
 # %% [markdown]
-# Each attack will give every suspect a **score**, where higher means "member". We report the best
-# advantage over all thresholds, and the TPR at the threshold that accuses 1% of non-members.
+# Each attack will give every suspect a **membership score**, where higher means "member". We report
+# the best advantage over all thresholds, and the TPR at the threshold that accuses 1% of
+# non-members.
 
 
 # %%
@@ -113,7 +115,8 @@ claim(shokri_tpr < 0.08, "But at a low FPR it too catches few members.")
 # rest, and we can see what difference that makes to this very record.
 #
 # Probabilities crowd against 1, where 0.999 and 0.99999 look alike. So stretch $P$, the probability
-# of the true label, into its log-odds. We call this the model's **confidence**:
+# of the true label, into the log of its odds, its chance divided by the chance against. We call
+# this the model's **confidence**:
 #
 # $$\varphi = \ln \frac{P}{1 - P}$$
 #
@@ -187,6 +190,19 @@ lira_tpr = report("LiRA", lira_scores)
 claim(lira_tpr > 0.2, "For 10 false accusations, LiRA names over 200 of the 1,000 members.")
 claim(lira_tpr > 7 * loss_tpr, f"The loss attack names {1000 * loss_tpr:.0f}.")
 claim(np.allclose(lira_scores, membership.lira(phi, shadow_phi, is_in)), "The package agrees.")
+
+# %% [markdown] tags=["subslide"]
+# Does that answer lesson 09's objection? Take a base rate of 1% again.
+
+# %% tags=["fragment"]
+for name, tpr in (("loss", loss_tpr), ("LiRA", lira_tpr)):
+    ppv = 0.01 * tpr / (0.01 * tpr + 0.99 * 0.01)
+    print(f"{name}: {ppv:.0%} of the accused are members")
+claim(0.15 < ppv < 0.5, "LiRA turns a 1% suspicion into a strong one, but not into proof.")
+
+# %% [markdown] tags=["fragment"]
+# A stricter threshold would accuse fewer people, and more surely. Our 1,000 non-members are too few
+# to measure one.
 
 # %% [markdown] tags=["slide"]
 # ## RMIA: the same idea without bells
@@ -274,34 +290,8 @@ claim(misled_tpr < lira_tpr / 2, "With the wrong shadows, LiRA is far weaker.")
 # %% [markdown]
 # LiRA may even do worse than guessing. A member's $\varphi$ now lies far to the right of both
 # bells, and out there the wider one, "out", is the higher. RMIA suffers less, since it needs only
-# to know which records are hard. A secret recipe is a thin defense in any case: lessons 01 to 05
-# were about stealing parts of one.
-
-# %% [markdown] tags=["slide"]
-# ## Audit any classifier
-#
-# `membership.audit` plays the whole game for a scikit-learn classifier or Pipeline. It trains a
-# victim and its shadows on halves of your rows, and runs three attacks. Try your own model here.
-
-# %% tags=["subslide"]
-from sklearn.ensemble import RandomForestClassifier
-
-digits = datasets.load("digits")
-forest = RandomForestClassifier(n_estimators=30)
-result = membership.audit(forest, digits.X, digits.y, random_state=lesson_seed())
-
-print(result.summary(fpr=0.02))
-claim(result.tpr("rmia", fpr=0.02).value > 0.2, "A model that hardly overfits can still leak.")
-
-# %% [markdown]
-# This forest's accuracy gap is only a few points, and RMIA names a large share of its members all
-# the same. Overfitting is enough for a leak, but a small gap does not rule one out. LiRA trails
-# here, because a forest's confidences are far from bell-shaped. No attack wins everywhere, so judge
-# a model by the strongest of the three.
-#
-# Each advantage and PPV in this table is taken at the attack's own threshold: Yeom's for the loss,
-# and a ratio of 1 for the other two. AUC is the area under the ROC curve. Ask for `fpr=0.001`, and
-# the summary tells you that there are too few records to measure it.
+# to know which records are hard. Do not count on a secret recipe, though. Many are published, or
+# are a library's defaults.
 
 # %% [markdown]
 # ## Exercises
@@ -369,6 +359,34 @@ exercises.unpooled.check(lira_unpooled)
 # **To discuss.** The clinic audits its model, removes the 100 most exposed patients, and trains
 # again. Is everyone else now as safe as the audit said? Think of a patient whose only look-alike
 # has just been removed.
+
+# %% [markdown]
+# ## Going further
+#
+# ### Audit any classifier
+#
+# `membership.audit` plays the whole game for a scikit-learn classifier or Pipeline. It trains a
+# victim and its shadows on halves of your rows, and runs three attacks. Try your own model here.
+
+# %%
+from sklearn.ensemble import RandomForestClassifier
+
+digits = datasets.load("digits")
+forest = RandomForestClassifier(n_estimators=30)
+result = membership.audit(forest, digits.X, digits.y, random_state=lesson_seed())
+
+print(result.summary(fpr=0.02))
+claim(result.tpr("rmia", fpr=0.02).value > 0.2, "A model that hardly overfits can still leak.")
+
+# %% [markdown]
+# This forest's accuracy gap is only a few points, and RMIA names a large share of its members all
+# the same. Overfitting is enough for a leak, but a small gap does not rule one out. LiRA trails
+# here, because a forest's confidences are far from bell-shaped. No attack wins everywhere, so judge
+# a model by the strongest of the three.
+#
+# Each advantage and PPV in this table is taken at the attack's own threshold: Yeom's for the loss,
+# and a ratio of 1 for the other two. AUC is the area under the ROC curve. Ask for `fpr=0.001`, and
+# the summary tells you that there are too few records to measure it.
 #
 # ## The papers and this lesson
 #
@@ -387,7 +405,7 @@ from privlab import reproduce
 reproduce.at_paper_scale(10)
 
 # %% [markdown]
-# Do not read that 0.000 as safety. Yeom's simpler attack still gains about 0.06 against the very
+# Do not read that 0.000 as safety. At ε = 10, Yeom's simpler attack still gains against the very
 # same networks. Shadows with the wrong recipe make a weak attack, as we saw above.
 
 # %% [markdown] tags=["slide"]
@@ -410,6 +428,9 @@ reproduce.at_paper_scale(10)
 #   S&P 2022.
 # - Zarifzadeh, Liu and Shokri,
 #   [Low-Cost High-Power Membership Inference Attacks](https://arxiv.org/abs/2312.03262), ICML 2024.
+# - Jayaraman and Evans,
+#   [Evaluating Differentially Private Machine Learning in Practice](https://arxiv.org/abs/1902.08874),
+#   USENIX Security 2019.
 # - The data: Xiao, Rasul and Vollgraf, *Fashion-MNIST*, 2017; Alpaydin and Kaynak, *Optical
 #   Recognition of Handwritten Digits*, 1998.
 #

@@ -12,8 +12,8 @@
 # - tell a leak about the people in the data from a good guess that works on anyone;
 # - name the two comparisons without which such a headline means nothing.
 #
-# *About 40 minutes. Builds on [09](09_membership_inference.ipynb). Symbols are in the
-# [glossary](glossary.md).*
+# *About 40 minutes. Builds on [09](09_membership_inference.ipynb). It uses pandas tables, and
+# explains what it needs of them. Symbols are in the [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -112,6 +112,7 @@ def attack(victim, known, hidden, imputed):
     chances = income_chances(victim, known, hidden, imputed.columns)
     is_top = chances >= chances.max(axis=1, keepdims=True) - 1e-12
     # Among the values that tie for the top, take the one that imputation likes best.
+    # The others get −1, which is below every chance.
     return imputed.columns.to_numpy()[np.where(is_top, imputed, -1).argmax(axis=1)]
 
 
@@ -121,7 +122,7 @@ def compare(victim, hidden):
         known, truth = people.drop(columns=hidden), people[hidden].to_numpy()
         imputed = impute(known, hidden)
         results[name] = {
-            "imputation": np.mean(imputed.idxmax(axis=1) == truth),
+            "imputation": np.mean(imputed.idxmax(axis=1) == truth),  # each row's top column
             "attack": np.mean(attack(victim, known, hidden, imputed) == truth),
         }
     print(pd.DataFrame(results).round(2))
@@ -357,7 +358,10 @@ reproduce.at_paper_scale(11)
 #   [Privacy Risk in Machine Learning: Analyzing the Connection to Overfitting](https://arxiv.org/abs/1709.01604),
 #   CSF 2018.
 # - Jayaraman and Evans,
-#   [Are Attribute Inference Attacks Just Imputation?](https://arxiv.org/abs/2209.01292), CCS 2022.
+#   [Are Attribute Inference Attacks Just Imputation?](https://arxiv.org/abs/2209.01292), CCS 2022;
+#   and
+#   [Evaluating Differentially Private Machine Learning in Practice](https://arxiv.org/abs/1902.08874),
+#   USENIX Security 2019.
 # - The data: Becker and Kohavi, *Adult*, 1996.
 #
 # **Next:** [12 · Differential privacy](12_differential_privacy.ipynb)

@@ -212,8 +212,10 @@ for epsilon in (0.1, 1, 3, 10):
 # $$\Pr[\text{event} \mid \text{one world}] \le e^{\varepsilon} \cdot \Pr[\text{event} \mid \text{the other}] + \delta$$
 #
 # Roughly, δ is the chance that the promise fails. Take $\sigma = 1$, and the event that the count
-# comes out more than 1.5 above 11,686. It has chance 0.309 with Maria and 0.067 without. At ε = 1
-# the slack must cover $0.309 - e \times 0.067 = 0.13$.
+# comes out more than 0.5 above Maria's 11,687. It has chance 0.309 with Maria and 0.067 without. At
+# ε = 1 the slack must cover $0.309 - e \times 0.067 = 0.13$.
+#
+# On the left below is the logarithm of that ratio, which ε = 1 confines to the gray band.
 #
 # **Predict.** How much noise brings δ down to 0.00001?
 

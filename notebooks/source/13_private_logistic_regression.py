@@ -14,8 +14,9 @@
 # - explain why regularization buys privacy;
 # - show that differential privacy protects records, and not hyperparameters.
 #
-# *About 45 minutes. Builds on [12](12_differential_privacy.ipynb), and recalls the attack of
-# [02](02_steal_from_classifiers.ipynb). Symbols are in the [glossary](glossary.md).*
+# *About 45 minutes, without "Going further". Builds on [12](12_differential_privacy.ipynb), and
+# recalls the attack of [02](02_steal_from_classifiers.ipynb). Symbols are in the
+# [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -73,7 +74,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 
-def loss_gradient(w):
+def loss_gradient(X, y, w):
     return X.T @ (-y * expit(-y * (X @ w)))
 
 
@@ -81,7 +82,7 @@ def train(lam, tilt=0):
     return minimize(
         lambda w: np.logaddexp(0, -y * (X @ w)).sum() + np.sum(lam * w**2 + tilt * w),
         np.zeros(p),
-        jac=lambda w: loss_gradient(w) + 2 * lam * w + tilt,
+        jac=lambda w: loss_gradient(X, y, w) + 2 * lam * w + tilt,
         hess=lambda w: (X.T * expit(X @ w) * expit(-X @ w)) @ X + 2 * lam * np.eye(p),
         method="trust-exact",
     ).x
@@ -207,7 +208,7 @@ explore.price()
 
 # %% tags=["fragment"]
 def steal(w):
-    return -(w @ loss_gradient(w)) / (2 * w @ w)
+    return -(w @ loss_gradient(X, y, w)) / (2 * w @ w)
 
 
 print(f"from the exact weights: {steal(w_exact):.3f}")
@@ -237,31 +238,9 @@ print(stolen.round(1))
 claim(np.median(abs(stolen / lam - 1)) < 0.25, "The size of the noise gives λ away.")
 
 # %% [markdown] tags=["subslide"]
-# An attacker with the data can do this at any ε, and for both methods. For each candidate
-# $\lambda$, work out what the noise must have been: $w$ minus that candidate's exact weights, or
-# the tilt $-(b + 2\lambda w)$. Then pick the candidate under which the published weights are
-# likeliest. For output noise, the log of its density is
-# $-p \ln(\text{scale}) - \lVert \text{noise} \rVert/\text{scale}$, plus a constant. We try 21
-# candidates, one of which is the true 5.
-
-# %% tags=["subslide"]
-candidates = np.geomspace(1, 25, 21)
-noiseless = np.array([train(candidate) for candidate in candidates])
-
-
-def likeliest(w, epsilon):
-    scales, sizes = 1 / (candidates * epsilon), np.linalg.norm(w - noiseless, axis=1)
-    return candidates[np.argmax(-p * np.log(scales) - sizes / scales)]
-
-
-published = output_perturbation(lam, epsilon=3)
-stolen = likeliest(published, epsilon=3)
-claim(0.6 < stolen / lam < 1.7, f"At ε = 3 the likeliest λ is {stolen:.1f}, and the truth is 5.")
-package = dp.LambdaSearch(X, y, candidates).likeliest(published, epsilon=3, method="output")
-claim(package == stolen, "The package agrees.")
-
-# %% [markdown] tags=["subslide"]
-# The explorer runs lesson 02's attack and this search, on both methods.
+# An attacker with the data can do this at any ε, and for both methods, by picking the $\lambda$
+# under which the published weights are likeliest. "Going further" writes that search out for output
+# perturbation. The explorer runs it beside lesson 02's attack.
 #
 # **Predict.** As you lower ε from 10, the first attack falls apart. Does the second?
 
@@ -317,8 +296,7 @@ exercises.limit.check(limit_rows)
 def missing_push(X_rest, y_rest, w, lam, tilt):
     ### BEGIN SOLUTION
     # b + 2λw + tilt = 0, and b is the known records' pushes plus the missing one.
-    known = X_rest.T @ (-y_rest * expit(-y_rest * (X_rest @ w)))
-    return -(known + 2 * lam * w + tilt)
+    return -(loss_gradient(X_rest, y_rest, w) + 2 * lam * w + tilt)
     ### END SOLUTION
 
 
@@ -346,7 +324,34 @@ exercises.many_releases.check(lambda_from_releases)
 # %% [markdown]
 # **To discuss.** The office chose $\lambda$ by cross-validation on the private records, without
 # noise. You have just seen that $\lambda$ leaks. What does that do to the promised ε?
+
+# %% [markdown]
+# ## Going further: the likeliest λ
 #
+# Here is the last explorer's search, for output perturbation. For each candidate $\lambda$, work
+# out what the noise must have been: $w$ minus that candidate's exact weights. (For objective
+# perturbation it would be the tilt, $-(b + 2\lambda w)$.) Then pick the candidate under which the
+# published weights are likeliest. For output noise, the log of its density is
+# $-p \ln(\text{scale}) - \lVert \text{noise} \rVert/\text{scale}$, plus a constant. We try 21
+# candidates, one of which is the true 5.
+
+# %%
+candidates = np.geomspace(1, 25, 21)
+noiseless = np.array([train(candidate) for candidate in candidates])
+
+
+def likeliest(w, epsilon):
+    scales, sizes = 1 / (candidates * epsilon), np.linalg.norm(w - noiseless, axis=1)
+    return candidates[np.argmax(-p * np.log(scales) - sizes / scales)]
+
+
+published = output_perturbation(lam, epsilon=3)
+stolen = likeliest(published, epsilon=3)
+claim(0.6 < stolen / lam < 1.7, f"At ε = 3 the likeliest λ is {stolen:.1f}, and the truth is 5.")
+package = dp.LambdaSearch(X, y, candidates).likeliest(published, epsilon=3, method="output")
+claim(package == stolen, "The package agrees.")
+
+# %% [markdown]
 # ## The paper and this lesson
 #
 # Both methods are from Chaudhuri, Monteleoni and Sarwate. They write the objective as a *mean* loss

@@ -168,7 +168,8 @@ claim(all(map(np.allclose, slow, fast)), "The two ways give the same sum.")
 # ## Let a coin choose the batch
 #
 # Ordinary training shuffles the data and cuts it into batches. DP-SGD lets each of the $n$ records
-# join each batch by its own coin, with chance $B/n$. This is **Poisson sampling**.
+# join each batch by its own coin, with chance $B/n$, where $B$ is the batch size that we want on
+# average. This is **Poisson sampling**.
 #
 # Maria is then absent from most steps, and the attacker cannot know which. Lesson 15 shows that
 # this doubt is worth a great deal. It has two consequences:
@@ -218,10 +219,10 @@ claim(abs(model.score(X_test, y_test) - private) < 0.04, "Its accuracy is about 
 # %% [markdown] tags=["slide"]
 # ## The two knobs
 #
-# Each setting below is a real run, with the learning rate fixed at 1.
+# Each setting below is a real run. Leave the learning rate at 1 for now.
 #
 # **Predict.** A larger $G$ distorts the gradients less. So is larger always better? And what does
-# $G$ do to ε? Try it with no noise, and with a lot.
+# $G$ do to ε? Try it with no noise, and with a lot. Then let the learning rate be $1/G$.
 
 # %% tags=["subslide"]
 explore.clip_and_noise()
@@ -232,8 +233,8 @@ explore.clip_and_noise()
 # Only without noise. With noise, the best $G$ clips a third to a half of the gradients, and it
 # falls as $\sigma$ grows. Above it, the noise $\sigma G$ swamps the signal and blows up the
 # weights. The model is then very sure of everything, so each gradient is either tiny or huge. Below
-# it, the steps are merely too short, which a larger learning rate would cure. **Erring on the small
-# side is safer.**
+# it, the steps are merely too short, and a learning rate of $1/G$ cures that: all the small values
+# then do about equally well. **So pick a small $G$, and tune the learning rate.**
 #
 # $G$ does nothing to ε, because the noise grows with it. Clipping alone is no guarantee either: at
 # $\sigma = 0$, ε is infinite.
@@ -342,12 +343,6 @@ exercises.dot_products.check(gradient_dot_products)
 # looking at accuracy, which on private data would spend budget that our ε does not count.
 #
 # Our task was an easy one. Jayaraman and Evans paid far more on a hard one, as lesson 16 will show.
-# *Accuracy loss* is the share of the accuracy that is gone.
-
-# %%
-from privlab import reproduce
-
-reproduce.at_paper_scale(14)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -12,7 +12,7 @@
 # - write a Rényi accountant in a dozen lines;
 # - say how much of a small ε comes from better adding, and how much from sampling.
 #
-# *About 50 minutes, and the most mathematical of the course. Builds on
+# *About 50 minutes without "Going further", and the most mathematical of the course. Builds on
 # [12](12_differential_privacy.ipynb) and [14](14_dp_sgd.ipynb). Symbols are in the
 # [glossary](glossary.md).*
 
@@ -65,7 +65,8 @@ explore.adding_up()
 # </details>
 
 # %% [markdown]
-# In symbols, if each of $T$ releases has $\varepsilon_0$, then together they have
+# **Advanced composition** puts that in symbols. If each of $T$ releases has $\varepsilon_0$, then
+# together they have
 #
 # $$\varepsilon = \underbrace{T \varepsilon_0 \tanh(\varepsilon_0/2)}_{\text{the mean}} + \underbrace{\varepsilon_0 \sqrt{2T \ln(1/\delta)}}_{\text{a few spreads}}$$
 #
@@ -194,9 +195,10 @@ explore.best_order()
 # %% [markdown] tags=["slide"]
 # ## Where did the saving come from?
 #
-# As we use them here, the older accountants get no credit for that doubt. They count Maria's steps,
-# and treat each as a full release. She expects 100 of the 5,000, and is in more than 147 only with
-# chance δ/2. So half of δ pays for that risk, and the other half is left for composing 147 steps.
+# Secret batches make each step far cheaper, which is called *amplification by sampling*. As we use
+# them here, the older accountants get no credit for it. They count Maria's steps, and treat each as
+# a full release. She expects 100 of the 5,000, and is in more than 147 only with chance δ/2. So
+# half of δ pays for that risk, and the other half is left for composing 147 steps.
 #
 # To separate the two effects, we give the Rényi accountant those same 147 steps, without sampling.
 # Last comes the **PLD** accountant, from Google's `dp-accounting`. It keeps the whole privacy loss
@@ -240,29 +242,15 @@ explore.epsilon_calculator()
 # <details><summary><b>Answer</b></summary>
 #
 # By a little over 2: roughly the square root, as for the random walk. The lead all but vanishes at
-# a sampling rate of 100%, where there is no doubt to exploit.
-#
-# </details>
-
-# %% [markdown] tags=["subslide"]
-# In practice you choose ε first, and search for the least noise that meets it. That is
-# **calibration**, and `dp.calibrate_noise` does it. Here a better accountant does buy something
-# real: less noise, and so a better model, under the same promise.
-#
-# **Predict.** You want δ to be 10,000 times smaller. How much more noise does that take?
-
-# %% tags=["subslide"]
-explore.noise_calculator()
-
-# %% [markdown] tags=["subslide"]
-# <details><summary><b>Answer</b></summary>
-#
-# Only about 40% more. δ enters through $\sqrt{\ln(1/\delta)}$, so a small δ is cheap. A small ε is
-# dear: a tenth of it takes nearly ten times the noise.
+# a sampling rate of 100%, where there is no doubt to exploit. (With ε in the thousands, zCDP even
+# edges ahead, because the best order is then below 1.1, where our list of orders starts.)
 #
 # </details>
 
 # %% [markdown]
+# In practice you choose ε first, and search for the least noise that meets it. That is
+# **calibration**, and `dp.calibrate_noise` does it. "Going further" has a calculator for it.
+#
 # ## Break it: shuffle the batches
 #
 # Many training loops shuffle the data and cut it into batches, yet report the ε for Poisson
@@ -334,7 +322,27 @@ exercises.stop.check(most_steps)
 # %% [markdown]
 # **To discuss.** A new accountant halves your ε. You can publish the smaller number, or keep the
 # old one and use less noise. Which helps the patients, and which would your company choose?
+
+# %% [markdown]
+# ## Going further: the calculator, backward
 #
+# This one starts from ε, and calibrates the noise. Here a better accountant does buy something
+# real: less noise, and so a better model, under the same promise.
+#
+# **Predict.** You want δ to be 10,000 times smaller. How much more noise does that take?
+
+# %%
+explore.noise_calculator()
+
+# %% [markdown]
+# <details><summary><b>Answer</b></summary>
+#
+# Only about 40% more. δ enters through $\sqrt{\ln(1/\delta)}$, so a small δ is cheap. A small ε is
+# dear: a tenth of it takes nearly ten times the noise.
+#
+# </details>
+
+# %% [markdown]
 # ## The papers and this lesson
 #
 # | Accountant | From | Here |
@@ -347,14 +355,6 @@ exercises.stop.check(most_steps)
 # `renyi_accountant`. The next lesson repeats their experiment. Naive and advanced composition can
 # be given some credit for sampling too, which would divide our two factors differently. Ours get
 # none, to keep the effects apart.
-#
-# Two accountants can give nearly the same noise very different labels. The share of accuracy lost
-# shows it.
-
-# %%
-from privlab import reproduce
-
-reproduce.at_paper_scale(15)
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

@@ -33,7 +33,7 @@
 # %% [markdown] tags=["slide"]
 # ## The experiment
 #
-# Train lesson 09's victim with DP-SGD, and measure two things. **Leakage** is the advantage of
+# Train lesson 09's victim with DP-SGD, and measure two things. The leak is the **advantage** of
 # Yeom's attack, TPR − FPR. **Accuracy loss** is the share of the plain model's test accuracy that
 # is gone:
 #
@@ -101,7 +101,8 @@ claim(np.isclose(naive_noise(10), noises["naive"]), "The package agrees.")
 
 # %% [markdown]
 # Our trainer draws Poisson batches, for which those three formulas are no guarantee. We use them as
-# the paper did, to label the noise. For a real promise, use `dp.calibrate_noise`.
+# the paper did, to label the noise, so they give other figures than their namesakes in lesson 15.
+# For a real promise, use `dp.calibrate_noise`.
 #
 # A trained model depends on $\sigma$ alone, and not on the formula that chose it. So the explorer
 # trains each kind of model at eleven values of $\sigma$, and interpolates between them. That takes
@@ -300,7 +301,7 @@ claim(
 #
 # They used CIFAR-100, with 10,000 members, 100 epochs and a network with two hidden layers.
 #
-# | For the network | Jayaraman and Evans | Here, roughly |
+# | For the network | Jayaraman and Evans | On our 1,000 photos, roughly |
 # |---|---|---|
 # | Advantage without privacy | 0.72 | 0.4 |
 # | Accuracy loss at ε = 10, by Rényi accounting | 53% | 45% |
@@ -308,9 +309,9 @@ claim(
 # | Naive ε with about the same noise | 500 | 220 |
 # | PPV for at least 1 and for all 5 of five runs | 0.66 and 0.82 | 0.55 and 0.65 |
 #
-# With ten times the records, they sample a smaller share in each step. That earns more
-# amplification, which widens the gap between their two labels. Their conclusion holds here too. It
-# is a verdict on learning a hard task from little data: lessons 13 and 14 got a meaningful ε
+# With ten times the records, they sample a smaller share in each step. Rényi accounting gives
+# credit for that, which widens the gap between their two labels. Their conclusion holds here too.
+# It is a verdict on learning a hard task from little data: lessons 13 and 14 got a meaningful ε
 # cheaply.
 #
 # On their data, at their size, the same code gives these figures.

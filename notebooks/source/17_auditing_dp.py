@@ -97,6 +97,9 @@ explore.evidence()
 # %% [markdown] tags=["slide"]
 # ## Design the loudest canary
 #
+# We will make 500 guesses, since 100 could not prove ε > 4 even if all were right. Nearly all of
+# the 500 must be right too.
+#
 # - **Give each canary its own feature.** Canary $j$ is 0 everywhere except in feature $j$. In
 #   softmax regression, only it can then move that feature's weights.
 # - **Make it large.** A value of 100 makes its gradient far longer than the limit $G = 1$. An
@@ -264,8 +267,8 @@ exercises.plan.check(fewest_guesses)
 # %% [markdown]
 # **2. Measure the clip.** The noise test missed C. Write the test that catches it. The scores are
 # in units of the claimed $G$, and each record joins one batch per epoch on average. Return the mean
-# length of a canary's gradient in those units, as estimated from the included canaries alone. It
-# should be 1.
+# length of a canary's gradient in those units, as estimated from the included canaries alone. For
+# an honest trainer it is 1.
 
 
 # %%

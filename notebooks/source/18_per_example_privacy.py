@@ -377,7 +377,7 @@ reproduce.at_paper_scale(18)
 # %% [markdown] tags=["slide"]
 # ## If you deploy models
 #
-# - The stated ε is close to the truth for your hardest records. Choose it with them in mind.
+# - Your hardest records get no better guarantee than the stated ε. Choose it with them in mind.
 # - Check privacy by group, as you check accuracy. Expect the same groups to lose on both.
 # - Treat each $\varepsilon_i$ as personal data. Remove `per_example_epsilon_` before you share a
 #   model.

@@ -53,15 +53,15 @@ explore.possible_curves()
 # </details>
 
 # %% [markdown] tags=["slide"]
-# At any query $x_*$ the prediction is Gaussian, with a mean $\mu$ and a variance $v$. Let $\nu^2$
+# At any query $x_*$ the prediction is Gaussian, with a mean $\mu$ and a variance $v$. Let $\tau^2$
 # be the variance of the labels' noise. With one record, whose kernel with the query is $k$, they
-# are $\mu = k\,y/(1 + \nu^2)$ and $v = 1 - k^2/(1 + \nu^2)$. The more alike the query is, the more
-# of the label it takes on, and the less doubt is left.
+# are $\mu = k\,y/(1 + \tau^2)$ and $v = 1 - k^2/(1 + \tau^2)$. The more alike the query is, the
+# more of the label it takes on, and the less doubt is left.
 #
 # With many records, dividing becomes inverting a matrix. Let $K$ hold the kernel between all the
 # records, and $k_*$ between them and the query.
 #
-# $$A = (K + \nu^2 I)^{-1} \qquad \mu = k_*^\top A\, y \qquad v = k(x_*, x_*) - k_*^\top A\, k_*$$
+# $$A = (K + \tau^2 I)^{-1} \qquad \mu = k_*^\top A\, y \qquad v = k(x_*, x_*) - k_*^\top A\, k_*$$
 #
 # The variance does not involve the labels. It says only **where there are records**.
 
@@ -88,8 +88,8 @@ def predict(X, y, queries, noise=0.05):
 # model with Maria, and "out". There are two ways to say how far apart they are.
 #
 # - The **mean distance** is $\tfrac{1}{2}(\mu_\text{in} - \mu_\text{out})^2$.
-# - The **KL divergence** is the evidence that one answer gives, on average, in the world without
-#   Maria. It also sees the widths:
+# - The **KL divergence** is the evidence *against* Maria's being there that one answer gives, on
+#   average, when she is not. It also sees the widths:
 #
 # $$\text{KL} = \frac{1}{2}\left[\frac{v_\text{out}}{v_\text{in}} - 1 - \ln \frac{v_\text{out}}{v_\text{in}}\right] + \frac{(\mu_\text{in} - \mu_\text{out})^2}{2\, v_\text{in}}$$
 #
@@ -135,10 +135,10 @@ explore.with_and_without()
 #
 # | | Mean | Variance |
 # |---|---|---|
-# | in | $y_i - \nu^2 \alpha_i$ | $\nu^2 - \nu^4 A_{ii}$ |
-# | out | $y_i - \alpha_i / A_{ii}$ | $1/A_{ii} - \nu^2$ |
+# | in | $y_i - \tau^2 \alpha_i$ | $\tau^2 - \tau^4 A_{ii}$ |
+# | out | $y_i - \alpha_i / A_{ii}$ | $1/A_{ii} - \tau^2$ |
 #
-# The first row is the formula above, with $K$ written as $A^{-1} - \nu^2 I$. Take the second on
+# The first row is the formula above, with $K$ written as $A^{-1} - \tau^2 I$. Take the second on
 # trust for a moment: we will check it by refitting.
 
 # %% tags=["subslide"]
@@ -179,9 +179,9 @@ claim(np.allclose(package.kl, leak), "The package agrees on all 500.")
 #
 # At the record itself, the KL depends on just two numbers.
 #
-# - **Isolation** is $v_\text{out}/\nu^2$: how unsure the model would be there without her. It is
+# - **Isolation** is $v_\text{out}/\tau^2$: how unsure the model would be there without her. It is
 #   large if she has no look-alikes.
-# - **Surprise** is $(y_i - \mu_\text{out})^2/(v_\text{out} + \nu^2)$: how far her label is from
+# - **Surprise** is $(y_i - \mu_\text{out})^2/(v_\text{out} + \tau^2)$: how far her label is from
 #   what the others predict.
 #
 # $$\text{KL} = \tfrac{1}{2}\left[\text{isolation} - \ln(1 + \text{isolation})\right] + \tfrac{1}{2}\, \text{isolation} \times \text{surprise}$$
@@ -258,7 +258,8 @@ claim(one_copy < leak[maria] / 5 and both > leak[maria], "She looks safer, and i
 # [worked solutions](solutions/19_leave_one_out.ipynb). `A` is the inverse for all the records, as
 # above. None of these needs a refit.
 #
-# **1. Memorization.** Return each record's mean distance at its own record.
+# **1. Memorization.** Return each record's mean distance at its own record. `noise` is the variance
+# $\tau^2$.
 
 # %%
 from privlab.exercises import leave_one_out as exercises
@@ -291,9 +292,9 @@ def influence(A, y, k, i):
 exercises.influence.check(influence)
 
 # %% [markdown]
-# **3. Leave a family out.** For one record, $y_i - \mu_\text{out} = \alpha_i/A_{ii}$. Guess how
-# that extends to a `group` of row numbers that are all left out together, and return
-# $\mu_\text{out}$ at each of them.
+# **3. Leave a family out.** For one record, $y_i - \mu_\text{out} = \alpha_i/A_{ii}$. For a `group`
+# of row numbers that are all left out together, dividing by $A_{ii}$ becomes solving with the
+# group's block of $A$. Return $\mu_\text{out}$ at each of them.
 
 
 # %%

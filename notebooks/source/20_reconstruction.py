@@ -54,9 +54,10 @@ print(f"mean {answer.mean[0]:.3f}   variance {answer.variance:.3f}   and 784 slo
 # ## What to climb
 #
 # Recall lesson 19's case of one record: it moves the mean in proportion to $k$, and cuts the
-# variance in proportion to $k^2$. The same holds for one record added to many, with $k$ now the
-# covariance that the others leave between her and the query. So both parts of lesson 19's KL rise
-# with a single number, the shift measured in deviations:
+# variance in proportion to $k^2$. The same holds for one record added to many, where $k$ is the
+# covariance between her record and the query in the model without her. So both terms of lesson 19's
+# KL peak together, and we need climb only the second. That is half the square of the **signal**,
+# the shift measured in deviations:
 #
 # $$\text{signal} = \frac{\mu_\text{in} - \mu_\text{out}}{\sqrt{v_\text{in}}}$$
 #
@@ -130,8 +131,9 @@ claim(cosine(found, task.X[maria]) > 0.99, "That is Maria's photo.")
 # ## Out of the noise
 #
 # The package climbs with a better optimizer, in about 15 steps. Beside it is an attacker who gets
-# no variances, and so climbs the mean distance instead. The guesses are drawn at a typical
-# contrast, because scaling to length 28 threw the true one away.
+# no variances, and so climbs the mean distance instead. The guesses are drawn on top of the average
+# photo, so even noise looks faintly like a shirt. They get a typical contrast, because scaling to
+# length 28 threw the true one away.
 #
 # **Predict.** Both start from noise. Does the attacker without variances get nothing, something
 # recognizable, or the same?
@@ -145,9 +147,9 @@ explore.out_of_noise()
 # <details><summary><b>Answer</b></summary>
 #
 # Something recognizable. Both have the outline within a few steps. The KL then goes on to the exact
-# pixels, with a cosine of 1.000. The mean distance usually stops near 0.9, at a grainy caricature
-# that overdoes whatever sets the photo apart. That is lesson 19's lever: the mean moves most
-# *beyond* the record, away from the others.
+# pixels, with a cosine of 1.000. The mean distance stops between about 0.85 and 0.98, depending on
+# the photo, at a grainy caricature that overdoes whatever sets the photo apart. That is lesson 19's
+# lever: the mean moves most *beyond* the record, away from the others.
 #
 # So **publishing exact uncertainty turns a likeness into a copy**. Withholding it is no cure, if a
 # likeness is enough to do harm.
@@ -184,8 +186,28 @@ for name, photos in (("shirts", task), ("digits", digits)):
 # model's exact means at some fixed random queries, or **probes**. To leave them a chance, let them
 # know all the other records, so that they can train the model without Maria themselves.
 #
-# Each possible record would shift the means at the probes in its own pattern. The attacker searches
-# for the record whose pattern fits the shift that they see.
+# A record moves the mean at each probe in proportion to its covariance with that probe. So each
+# possible record has its own **pattern** of shifts, and the attacker can compute it. Here is how
+# well each pattern fits the shift that they see, with a new Maria among the digits.
+
+# %% tags=["subslide"]
+probes, secret = rng.normal(size=(128, 64)), rng.integers(200)
+known = train(digits, without=secret)
+shift = (train(digits).predict(probes)[0] - known.predict(probes)[0])[:, 0]
+
+
+def pattern_fit(guess):
+    _, covariance = known.predict(np.vstack([probes, guess]))
+    return abs(cosine(covariance[-1, :-1], shift))  # her label sets the sign
+
+
+best_other = max(pattern_fit(digit) for digit in digits.X_test)
+print(f"her digit {pattern_fit(digits.X[secret]):.4f}   the best other digit {best_other:.2f}")
+claim(pattern_fit(digits.X[secret]) > 0.9999 > best_other, "Only her own pattern fits exactly.")
+
+# %% [markdown] tags=["subslide"]
+# The attacker has no list of digits that includes hers. So they start from noise and climb
+# `pattern_fit`, just as we climbed the signal. The package's `reconstruct_from_means` does that.
 #
 # **Predict.** Roughly how many probes will a digit of 64 pixels take? And a shirt of 784?
 
@@ -196,8 +218,8 @@ explore.weaker_attacker()
 # <details><summary><b>Answer</b></summary>
 #
 # Each probe gives one equation, and each pixel is one unknown. The digits come out once there are
-# about twice as many probes as pixels. For a shirt, 512 probes are too few, and the guess is still
-# mostly noise.
+# about twice as many probes as pixels. For a shirt, 512 probes are too few: a lucky guess shows a
+# noisy outline, and the others nothing.
 #
 # So this attacker fails on the shirts. That is no guarantee: with enough probes the information is
 # there, and only the search is hard.
@@ -236,8 +258,8 @@ claim(max(results["one drawn curve"]) < 0.9, "From one drawn curve, the attack r
 # [worked solutions](solutions/20_reconstruction.ipynb).
 #
 # **1. Her label too.** You have found her record, and ask both models about it. Her label pulled
-# the mean from `mean_out` toward itself, by the fraction $v_\text{out}/(v_\text{out} + \nu^2)$ of
-# the way. `noise` is $\nu^2$. Return the label.
+# the mean from `mean_out` toward itself, by the fraction $v_\text{out}/(v_\text{out} + \tau^2)$ of
+# the way. `noise` is $\tau^2$. Return the label.
 
 # %%
 from privlab.exercises import reconstruction as exercises
@@ -278,7 +300,7 @@ exercises.no_gradients.check(estimated_gradient)
 # %%
 def shrinkage(inside, outside):
     ### BEGIN SOLUTION
-    # It peaks at her record too, though a climb can end on a lesser peak.
+    # It peaks at her record too.
     # Variances do not depend on labels, so hers stays secret.
     ratio = inside.variance / outside.variance
     slope = (ratio * outside.variance_gradient - inside.variance_gradient) / outside.variance
@@ -295,8 +317,13 @@ def by_error_bars(query):
     return both[0], both[1:]
 
 
-# Remove the first # when your function works.
-# print(cosine(climb(by_error_bars, 1, to_length_28(rng.normal(size=784)))[1], task.X[maria]))
+def best_of(starts):  # a single climb can end on a lesser peak
+    climbs = [climb(by_error_bars, 1, to_length_28(rng.normal(size=784))) for _ in range(starts)]
+    return max(climbs, key=lambda result: result[0])[1]
+
+
+# When your function works, uncomment the next line.
+# print(cosine(best_of(8), task.X[maria]))
 
 # %% [markdown]
 # **To discuss.** Maria was exposed *because* she asked to be forgotten. How should the clinic honor
@@ -316,6 +343,10 @@ def by_error_bars(query):
 from privlab import reproduce
 
 reproduce.at_paper_scale(20)
+
+# %% [markdown]
+# With that kernel and those data, the mean distance alone comes closer than it did in our explorer.
+# So hiding the variances may buy even less than we saw.
 
 # %% [markdown] tags=["slide"]
 # ## If you deploy models

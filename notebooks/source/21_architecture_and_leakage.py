@@ -13,8 +13,8 @@
 # - explain why depth makes some designs leak less and others more;
 # - test that theory on networks that are really retrained, and say where it stops.
 #
-# *About 45 minutes. Builds on [19](19_leave_one_out.ipynb), and recalls LiRA from
-# [10](10_shadow_models.ipynb). Symbols are in the [glossary](glossary.md).*
+# *About 50 minutes, without "Going further". Builds on [19](19_leave_one_out.ipynb), and recalls
+# LiRA from [10](10_shadow_models.ipynb). Symbols are in the [glossary](glossary.md).*
 
 # %% [markdown] tags=["slide"]
 # ## The threat model
@@ -160,38 +160,74 @@ claim(raw["gelu"] < raw["relu"], "Raw, it leaks less.")
 # %% [markdown]
 # The raw GeLU kernel has shrunk far below the noise variance of 0.05. The model takes the labels
 # for noise, and hardly responds to any one of them. So leakage depends on a kernel's **size**
-# beside the noise, as well as on its **shape**. Real networks often have normalization layers,
-# which fix the size. "This activation leaks more" means nothing until you say what was held equal.
+# beside the noise, as well as on its **shape**. (Our normalizing rescales only the output. A
+# network's normalization layers also rescale the values inside it, which changes the shape too.)
+# "This activation leaks more" means nothing until you say what was held equal.
 
 # %% [markdown] tags=["slide"]
 # ## Is any of this true of real networks?
 #
 # Real networks are narrow, and are trained by gradient descent. So let us pay for the slow answer
-# once. On 100 photos, we train 60 ReLU networks with one layer of 64 units. Then, for each of 50
-# photos, we train 30 more without it. That is 1,560 networks, each from its own random start.
+# once, on 100 photos. This network has one layer of 64 ReLU units, and starts from its own random
+# weights. It takes 40 steps down the squared error, with momentum: each step keeps 90% of the last.
+
+# %% tags=["subslide"]
+X, y = task.X[:100], task.y[:100]
+
+
+def trained_prediction(rows, query):
+    inputs, gain = np.sqrt(2 / 784) * X[rows], np.sqrt(2 / 64)  # the variances that we had above
+    W1, w2, step1, step2 = rng.normal(size=(784, 64)), rng.normal(size=64), 0, 0
+    for _ in range(40):
+        hidden = np.maximum(0, inputs @ W1)
+        slopes = gain * (gain * hidden @ w2 - y[rows]) / len(rows)
+        step1 = 0.9 * step1 - 0.5 * inputs.T @ (np.outer(slopes, w2) * (hidden > 0))
+        step2 = 0.9 * step2 - 0.5 * hidden.T @ slopes
+        W1, w2 = W1 + step1, w2 + step2
+    return gain * np.maximum(0, np.sqrt(2 / 784) * query @ W1) @ w2
+
+
+# %% [markdown] tags=["subslide"]
+# The theory names the most exposed photo without training anything. Is it right? Train ten networks
+# with that photo and ten without, and ask each about it.
+
+# %% tags=["fragment"]
+theory = lood(X, y, kernel=lambda a, b: relu_kernel(a, b, depth=1), noise_variance=0.05)
+gap = {}
+for name, i in (("most exposed", theory.kl.argmax()), ("least exposed", theory.kl.argmin())):
+    inside = [trained_prediction(np.arange(100), X[i]) for _ in range(10)]
+    outside = [trained_prediction(np.delete(np.arange(100), i), X[i]) for _ in range(10)]
+    gap[name] = abs(np.mean(inside) - np.mean(outside))
+    print(
+        f"{name:13}   label {y[i]:+.0f}   with it {np.mean(inside):+.2f} ± {np.std(inside):.2f}"
+        f"   without {np.mean(outside):+.2f} ± {np.std(outside):.2f}"
+    )
+claim(gap["most exposed"] > 3 * gap["least exposed"], "The networks agree about these two.")
+
+# %% [markdown] tags=["subslide"]
+# Two photos prove little. The package's `retrain` trains the same networks side by side: 60 on all
+# the photos, and then 30 without each of 50 photos. That is 1,560 networks.
 #
-# For each photo we then measure how far leaving it out moves the mean prediction. We also run
-# lesson 10's LiRA, which asks whether a prediction looks more like those with the photo or those
-# without. Its AUC is 0.5 for guessing, and 1 if it is never wrong.
+# For each photo we measure how far leaving it out moves the mean prediction. We also run lesson
+# 10's LiRA, which asks whether a prediction looks more like those with the photo or those without.
+# Its AUC is 0.5 for guessing, and 1 if it is never wrong.
 
 # %% tags=["subslide"]
 from scipy.stats import spearmanr
 
 from privlab.leave_one_out import retrain
 
-X, y = task.X[:100], task.y[:100]
 real = retrain(X, y, records=range(50), random_state=rng)
 auc, change = real.attack_auc().diagonal(), real.mean_change().diagonal()  # each at its own photo
 
-theory = lood(X, y, kernel=lambda a, b: relu_kernel(a, b, depth=1), noise_variance=0.05)
 for_attack = spearmanr(theory.kl[:50], auc).statistic
 for_change = spearmanr(theory.mean_distance[:50], change).statistic
 claim(for_attack > 0.6, f"KL ranks the photos as the attack does: correlation {for_attack:.2f}.")
 claim(for_change > 0.7, f"Mean distance ranks them as the change does: {for_change:.2f}.")
 
 # %% [markdown] tags=["subslide"]
-# These are **rank correlations**: 1 if two measures put the photos in the same order, and 0 for a
-# random order. The explorer trains its own networks.
+# These are **rank correlations**, which have nothing to do with a matrix's rank: 1 if two measures
+# put the photos in the same order, and 0 for a random order. The explorer trains its own networks.
 #
 # **Predict.** Suppose that we had used the kernel of a quite different design. Would the ranking
 # fall apart?
@@ -207,34 +243,6 @@ explore.theory_and_networks()
 #
 # It also limits what this test shows. It confirms that LOOD ranks the **records** of one design. It
 # does not confirm that LOOD ranks **designs**, since we retrained only one.
-#
-# </details>
-
-# %% [markdown] tags=["slide"]
-# ## Does the leak peak at the record?
-#
-# For a Gaussian process, no query beats Maria's own record. Nothing proves that for a trained
-# network. So we turn the query away from each of 12 photos, keeping its length, and attack the
-# networks there.
-#
-# The left picture is the best attack on the Gaussian process, and the right is LiRA on the
-# networks.
-#
-# **Predict.** At 30°, the query is a noisy likeness of her photo. Is the attack down to guessing?
-# Will the networks follow the theory?
-
-# %% tags=["subslide"]
-explore.moving_the_query()
-
-# %% [markdown] tags=["subslide"]
-# <details><summary><b>Answer</b></summary>
-#
-# The networks follow the theory closely. On average the attack peaks at the record, and is close to
-# guessing by 90°. A single photo's curve is rough, since it rests on 90 networks, and may top out a
-# little way off.
-#
-# At 30° it is still well above guessing. So **a rough likeness of Maria's record is enough to test
-# for her.**
 #
 # </details>
 
@@ -280,9 +288,9 @@ exercises.how_deep.check(layers_needed)
 
 # %% [markdown]
 # **3. Why rank one hides people.** There are `n` records. The kernel is 1 on its diagonal, and
-# `correlation` everywhere else. Return a record's isolation, $v_\text{out}/\nu^2$, where `noise` is
-# $\nu^2$. You may build the matrix, and use lesson 19's $v_\text{out} = 1/A_{ii} - \nu^2$. For a
-# large `n`, what simple formula does it approach?
+# `correlation` everywhere else. Return a record's isolation, $v_\text{out}/\tau^2$, where `noise`
+# is $\tau^2$. You may build the matrix, and use lesson 19's $v_\text{out} = 1/A_{ii} - \tau^2$. For
+# a large `n`, what simple formula does it approach?
 
 
 # %%
@@ -300,7 +308,36 @@ exercises.crowd.check(isolation)
 # **To discuss.** A vendor says: "Our network is 30 layers of ReLU, which is known to leak less, so
 # it needs no differential privacy." Give three reasons from this lesson and the last two to doubt
 # that.
+
+# %% [markdown]
+# ## Going further: does the leak peak at the record?
 #
+# For a Gaussian process, no query beats Maria's own record. Nothing proves that for a trained
+# network. So we turn the query away from each of 12 photos, keeping its length, and attack the
+# networks there.
+#
+# The left picture is the best attack on the Gaussian process, and the right is LiRA on the
+# networks.
+#
+# **Predict.** At 30°, the query is a noisy likeness of her photo. Is the attack down to guessing?
+# Will the networks follow the theory?
+
+# %%
+explore.moving_the_query()
+
+# %% [markdown]
+# <details><summary><b>Answer</b></summary>
+#
+# The networks follow the theory closely. On average the attack peaks at the record, and is close to
+# guessing by 90°. A single photo's curve is rough, since it rests on 90 networks, and may top out a
+# little way off.
+#
+# At 30° it is still well above guessing. So **a rough likeness of Maria's record is enough to test
+# for her.**
+#
+# </details>
+
+# %% [markdown]
 # ## The paper and this lesson
 #
 # Ye and colleagues show that the activation affects LOOD through the rank of the kernel, and that

@@ -74,6 +74,10 @@ print(*data.notes, sep="\n")
 # %% [markdown] tags=["slide"]
 # ## 2. Pick a model, and attack it
 #
+# `membership.audit` plays lesson 10's whole game. It trains a victim and its shadows on random
+# halves of your rows, and runs the loss attack, LiRA and RMIA. It reports each advantage and PPV at
+# the attack's own threshold, which need not be the best one.
+#
 # Put in the recipe that you really use. Any scikit-learn classifier will do. The encoder turns the
 # table into numbers. It goes *inside* the Pipeline, so that each shadow fits its own, as your
 # victim does.
@@ -108,8 +112,12 @@ if is_adult:
 # Adult, whatever table you chose. For speed this forest has only 20 trees, and leaks less than the
 # one above.
 #
-# **Predict.** Which defense gets to the bottom right corner, accurate and hard to attack? What does
-# the other one have in its favor?
+# DP-SGD cannot train a forest, so that defense also swaps the model, for logistic regression. To
+# tell the swap from the noise, try ε = ∞, which has no noise. Leaves of 1 are the undefended
+# forest.
+#
+# **Predict.** Can each defense reach the bottom right corner, accurate and hard to attack? What
+# does the noise add?
 
 # %% tags=["subslide"]
 from privlab.explorers import audit_your_model as explore
@@ -119,12 +127,14 @@ explore.dial_a_defense()
 # %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
-# Both do, at moderate strength. The forest's memorizing bought it nothing, so leaves of 5 remove
-# most of the leak at almost no cost. DP-SGD at ε = 3 is about as accurate, and its attacks are near
-# guessing. Pushed to the end, each is little better than always giving the commonest label.
+# Both can. The forest's memorizing bought it nothing, so leaves of 5 remove most of the leak at
+# almost no cost. And logistic regression is near guessing **before any noise is added**: it is too
+# simple to memorize much. Pushed to the end, each defense is little better than always giving the
+# commonest label.
 #
-# The picture cannot show the real difference. The forest's point says that *these three attacks*
-# failed. DP-SGD's ε limits every attack, on every row.
+# What the noise adds is the dashed green line. A low point says that *these three attacks* failed,
+# while ε limits every attack, on every row. At ε = 3 that limit is a loose 20%. At ε = 1 it is
+# under 3%. (Near 1%, luck can put one run a little above it.)
 #
 # </details>
 
@@ -143,8 +153,9 @@ if is_adult:
     claim(new_accuracy > accuracy - 0.02, "And they cost almost no accuracy.")
 
 # %% [markdown]
-# Now the full report, with your original model beside one trained by DP-SGD. It draws new halves
-# and uses more shadows, so its figures differ a little from those above.
+# Now the full report, with your original model beside a small network trained by DP-SGD. Again,
+# part of the difference is the change of model. It draws new halves and uses more shadows, so its
+# figures differ a little from those above.
 
 # %%
 findings = report.audit_table(table, TARGET, model=MODEL, epsilon=3, **settings)
@@ -202,7 +213,7 @@ claim(leak[4] < 0.6 and leak[1] > 0.8, "The model stores everyone, and the secon
 # >
 # > **Measured.** The strongest of three attacks named …% of the members (interval … to …) at …% FPR. The group most at risk is ….
 # >
-# > **Proved.** Nothing / ε = …, δ = …, per row, not counting preprocessing and tuning.
+# > **Proved.** Nothing / ε = …, δ = …, per row, not counting preprocessing and tuning. At that FPR, no attack catches over …%.
 # >
 # > **The cost.** Accuracy goes from … to …, against a baseline of ….
 # >
@@ -212,11 +223,12 @@ claim(leak[4] < 0.6 and leak[1] > 0.8, "The model stores everyone, and the secon
 #
 # Being in a census says little, but we would use the same recipe on clients. Anyone with a client's
 # row can query the model. The forest lets them name about a quarter of the members, give or take 5
-# points, at 1% FPR, and men more often than women. With DP-SGD at ε = 3 and δ = 0.00001, the same
-# attacks are near guessing. That ε is per row, and leaves out the preprocessing. Both models are
-# about 85% accurate, against a baseline of 77%. I recommend the private recipe, trained again with
-# Opacus and a secret seed, since this course's trainer is for teaching only. This audit did not
-# test attribute inference, or people with several rows.
+# points, at 1% FPR, and men more often than women. Against a small network with DP-SGD at ε = 3 and
+# δ = 0.00001, the same attacks are near guessing, and no attack can pass 20%. That ε is per row,
+# and leaves out the preprocessing. Both models are about 85% accurate, against a baseline of 77%. I
+# recommend the private recipe, trained again with Opacus and a secret seed, since this course's
+# trainer is for teaching only. This audit did not test attribute inference, or people with several
+# rows.
 #
 # </details>
 
@@ -245,7 +257,8 @@ exercises.in_people.check(accusations)
 
 # %% [markdown]
 # **2. One row for each person.** `ids` says whose each row is, and the rows are in order of date.
-# Return the positions of the rows to keep, rising: the latest row of each person.
+# Return the positions of the rows to keep, rising: the latest row of each person. Then mend the
+# audit above: its `ids` are `np.arange(500).repeat(4)`. Does the AUC come back?
 
 
 # %%

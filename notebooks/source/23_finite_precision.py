@@ -20,7 +20,7 @@
 # | The attacker | |
 # |---|---|
 # | **knows** | the code, and all the other records, which they may have chosen |
-# | **can** | see one noisy sum |
+# | **can** | choose the range that values are clipped to, as analysts often may, and see one noisy sum |
 # | **wants** | to tell which of two values Maria's record holds |
 #
 # With values clipped between `low` and `high`, replacing one moves the true sum by at most $\Delta$

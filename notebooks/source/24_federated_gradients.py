@@ -188,7 +188,7 @@ explore.noise()
 # </details>
 
 # %% [markdown]
-# In code, that picture is the first column of the first array that `svd` returns.
+# In code, the explorer's middle picture is the first column of the first array that `svd` returns.
 
 
 # %%
@@ -209,7 +209,8 @@ claim(likeness[0.003] > 0.9 and likeness[0.1] < 0.3, "The photo survives σ = 0.
 # ## Break it: "the attack fails, so we are safe"
 #
 # At $\sigma = 0.1$ the server sees static. But suppose that it suspects a certain photo. It can
-# compute that photo's gradient, and measure how much of it is in the update.
+# compute that photo's gradient, and measure how much of it is in the update. As in the definition
+# of ε, the two worlds are a phone with that photo and a phone with none.
 
 
 # %%
@@ -228,8 +229,15 @@ claim(
     right == 100,
     f"At ε = {epsilon:.0f}, the server confirms or clears its suspect 100 times in 100.",
 )
+alike = [row for row in np.flatnonzero(data.y == data.y[secret]) if row != secret][:50]
+mistaken = np.mean([clipped(row) @ suspect > suspect @ suspect / 2 for row in alike])
+print(f"Of 50 other photos of that class, {mistaken:.0%} would pass for it.")
 
 # %% [markdown]
+# A phone with *another* photo is a harder case. Gradients within a class can be alike, so this
+# simple test often mistakes one for the suspect, though that varies a great deal from photo to
+# photo. Even then it has learned something about the photo, from what looked like static.
+#
 # A meaningful ε at each phone would drown a single update. That is why the two defenses belong
 # together. Under secure aggregation, only the *sum* needs the full noise, and thousands of clients
 # can share it.

@@ -86,10 +86,11 @@ explore.a_vote()
 # </details>
 
 # %% [markdown]
-# The price is a Rényi divergence, at order 10. In the worst case it is order/noise² = 0.4. PATE's
-# theorem lowers that when an `upset`, a win for any other class, is unlikely. `erfc` gives the
-# chance that noise closes each gap, and the cap at 0.9 only keeps the logarithm negative. Take the
-# theorem's own quantities, `m`, `stays`, `flips` and `bound`, on trust.
+# The price is a Rényi divergence, at order 10. One changed vote moves two counts, which doubles
+# lesson 15's formula, so in the worst case it is order/noise² = 0.4. PATE's theorem lowers that
+# when an `upset`, a win for any other class, is unlikely. `erfc` gives the chance that noise closes
+# each gap, and the cap at 0.9 only keeps the logarithm negative. Take the theorem's own quantities,
+# `m`, `stays`, `flips` and `bound`, on trust.
 
 # %%
 from scipy.special import erfc
@@ -146,8 +147,9 @@ claim(0.6 < tries / 2**12 < 1.5, "The work doubles with each bit.")
 #
 # The server keeps each user's total price, and compares it with what that many ordinary photos
 # would cost. For every 50 queries it sets a puzzle of 8 bits, plus one bit for each 150 ordinary
-# queries' worth of difference, in either direction. We call that 150 its **patience**. No puzzle is
-# harder than 30 bits, or about a billion tries.
+# queries' worth of difference, in either direction, since unusually cheap queries are suspicious
+# too. We call that 150 its **patience**. No puzzle is harder than 30 bits, or about a billion
+# tries.
 
 
 # %% tags=["fragment"]
@@ -219,8 +221,9 @@ claim(agreement["thief: ordinary photos"] > 0.8, "And that thief gets a good cop
 claim(work["shirt seller"] > 2, "The honest shirt seller is punished.")
 
 # %% [markdown]
-# The defense slows thieves who have no real data, and they were getting poor copies anyway. The
-# thief with hard photos can also start afresh with a new account, before the puzzles grow.
+# The defense slows thieves who have no real data, and they were getting poor copies anyway. Our
+# puzzles are toy-sized, so only the ratios matter. It also slows the thief with hard photos, whose
+# copy is good. But that thief can start afresh with a new account, before the puzzles grow.
 
 # %%
 accounts = np.split(price(votes(users["thief: hard photos"])), 10)

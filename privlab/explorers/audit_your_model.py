@@ -1,11 +1,16 @@
 """Explorers for lesson 22."""
 
+import math
+from typing import Any
+
 import numpy as np
+from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 
 from privlab import lesson_seed
 from privlab.datasets import load
-from privlab.explorers._controls import choice, progress, slider
+from privlab.dp import max_tpr
+from privlab.explorers._controls import progress, slider
 from privlab.explorers._explorer import Explorer
 from privlab.explorers._roc import as_percent
 from privlab.explorers._style import (
@@ -24,6 +29,9 @@ from privlab.report import encoder, prepare
 from privlab.report._findings import Findings
 from privlab.report._recipes import private_model
 
+_LEAVES: list[float] = [1, 2, 3, 5, 20, 80]
+_EPSILONS = [math.inf, 10, 3, 1, 0.3, 0.1]
+
 
 @styled()
 def dial_a_defense() -> Explorer:
@@ -31,48 +39,58 @@ def dial_a_defense() -> Explorer:
     table = adult.X.assign(income=adult.y)  # type: ignore[union-attr]
     data = prepare(table, "income", max_rows=3000, random_state=lesson_seed())
     X = encoder().fit_transform(data.X).astype(np.float32)
-    ladders = {
-        "Bigger leaves": [
-            (f"A forest with leaves of {leaf}", RandomForestClassifier(20, min_samples_leaf=leaf))
-            for leaf in (2, 3, 5, 20, 80)
-        ],
-        "DP-SGD": [private_model(value, 1500, hidden=False) for value in (10, 3, 1, 0.3, 0.1)],
+    recipes: dict[tuple[str, float], Any] = {
+        ("leaf", leaf): RandomForestClassifier(20, min_samples_leaf=leaf) for leaf in _LEAVES
     }
-    points, recipes = {}, [rung for rungs in ladders.values() for rung in rungs]
-    for name, model in progress([("plain", RandomForestClassifier(20)), *recipes], "Auditing"):
+    for epsilon in _EPSILONS[1:]:
+        _, recipes["epsilon", epsilon] = private_model(epsilon, 1500, hidden=False)
+    noiseless = clone(recipes["epsilon", 1]).set_params(epsilon=None, noise_multiplier=0)
+    recipes["epsilon", math.inf], points = noiseless, {}
+    for key, model in progress(list(recipes.items()), "Auditing"):
         result = audit(model, X, data.y, n_shadows=8, random_state=lesson_seed(), progress=False)
-        found = Findings(name, result)
-        points[name] = found.accuracy().value, found.caught.value
+        found = Findings(str(key), result)
+        points[key] = found.accuracy().value, found.caught.value
 
     figure, (axes,) = panels(height=4.1)
     span = ("accuracy on new rows", 0.72, 0.88), ("members caught at 1% FPR", 0, 0.3)
     frame(axes, "What does each defense buy, and at what price?", *span)
     as_percent(axes, "xy")
+    forest, private = (
+        line(VICTIM, marker="s", markersize=5),
+        line(DEFENSE, marker="o", markersize=5),
+    )
     looks = {
-        "the undefended forest": dots(VICTIM, "*", markersize=18),
-        "this defense": line(DEFENSE, marker="o"),
+        "forest": forest,
+        "logistic regression by DP-SGD": private,
+        "the most that ε allows": line(DEFENSE, "--"),
         "a guessing attacker": line(BASELINE, ":"),
         "the commonest label": line(BASELINE, "--", linewidth=1.5),
     }
     axes.axhline(0.01, **looks["a guessing attacker"])
     axes.axvline(float(np.mean(data.y == "0")), **looks["the commonest label"])
-    axes.plot(*points["plain"], **looks["the undefended forest"])
-    legend(figure, looks)
+    legend(figure, looks, columns=3)
 
-    def draw(defense: str, strength: int) -> str:
-        names = [name for name, _ in ladders[defense][:strength]]
-        accuracy, caught = np.transpose([points[name] for name in names])
-        axes.plot(accuracy.clip(0.722), caught, **looks["this defense"])
-        axes.plot(accuracy[-1].clip(0.722), caught[-1], **dots(DEFENSE, markersize=14))
+    def trace(knob: str, values: list[float], now: float, look: dict[str, Any]) -> str:
+        accuracy, caught = np.transpose([points[knob, v] for v in values[: values.index(now) + 1]])
+        axes.plot(accuracy.clip(0.722), caught, **look)
+        marked = dots(look["color"], look["marker"], markersize=13)
+        axes.plot(accuracy[-1].clip(0.722), caught[-1], **marked)
+        return f"accuracy {accuracy[-1]:.1%}, with {caught[-1]:.1%} of members caught"
+
+    def draw(leaf: int, epsilon: float) -> str:
+        ceiling = 1.0 if math.isinf(epsilon) else float(max_tpr(0.01, epsilon=epsilon, delta=1e-5))
+        axes.axhline(ceiling, **looks["the most that ε allows"])
+        promise = f"caps every attack at {ceiling:.1%}" if ceiling < 0.99 else "rules out nothing"
         return (
-            f"{names[-1]} has an accuracy of {accuracy[-1]:.1%}. The strongest of three attacks "
-            f"catches {caught[-1]:.1%} of its members. Both figures are from one run."
+            f"Forest: {trace('leaf', _LEAVES, leaf, forest)}. Logistic regression: "
+            f"{trace('epsilon', _EPSILONS, epsilon, private)}. Its ε {promise}. "
+            "Each point is one run, under the strongest of three attacks."
         )
 
     return Explorer(
         figure,
         draw,
-        "Accuracy against members caught, as a defense is made stronger.",
-        defense=choice("Defense", ladders),
-        strength=slider("Strength", range(1, 6), 1),
+        "Accuracy against members caught, as each of two defenses is made stronger.",
+        leaf=slider("Fewest rows in a leaf", _LEAVES, 3),
+        epsilon=slider("DP-SGD's ε", _EPSILONS, 3),
     )

@@ -131,7 +131,10 @@ def two_worlds() -> Explorer:
 @styled()
 def gaussian_tail() -> Explorer:
     figure, (left, right) = panels(2)
-    span = ("the noise drawn, in standard deviations", -6, 6), ("ln of the ratio", -4, 4)
+    span = (
+        ("the noise drawn, in standard deviations", -6, 6),
+        ("ln(with / without)", -4, 4),
+    )
     frame(left, "How much does one count reveal?", *span)
     frame(
         right, "What δ does ε = 1 need?", ("noise multiplier σ", 0.3, 6.2), ("δ", 1e-11, 1), log="y"
@@ -156,7 +159,7 @@ def gaussian_tail() -> Explorer:
         return (
             f"With σ = {sigma:g}, the ratio passes e¹ when the noise is above "
             f"{number(exit_at, 2)} deviations, which has chance {number(norm.sf(exit_at), 2)}. "
-            f"Less what ε = 1 itself allows that event, δ is {number(deltas[shown][-1], 2)}."
+            f"ε = 1 covers part of that chance. The rest, δ, is {number(deltas[shown][-1], 2)}."
         )
 
     return Explorer(

@@ -8,7 +8,7 @@ from matplotlib.patches import Circle
 from privlab import lesson_seed
 from privlab.datasets import load
 from privlab.dp import DPSGDClassifier
-from privlab.explorers._controls import progress, slider
+from privlab.explorers._controls import choice, progress, slider
 from privlab.explorers._explorer import Explorer
 from privlab.explorers._roc import as_percent
 from privlab.explorers._style import (
@@ -84,11 +84,14 @@ def clipping() -> Explorer:
 def clip_and_noise() -> Explorer:
     X, y = np.asarray(load("fashion100").X), load("fashion10").y
     limits, sigmas, runs = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100], [0, 0.5, 1, 2, 4, 8], {}
-    for limit, sigma in progress(list(product(limits, sigmas)), "Training"):
-        model = DPSGDClassifier(64, epochs=10, optimizer="sgd", learning_rate=1)
+    rates = ["1", "1/G"]
+    for limit, sigma, rate in progress(list(product(limits, sigmas, rates)), "Training"):
+        model = DPSGDClassifier(
+            64, epochs=10, optimizer="sgd", learning_rate=1 if rate == "1" else 1 / limit
+        )
         model.set_params(noise_multiplier=sigma, max_grad_norm=limit, random_state=lesson_seed())
         lengths = model.fit(X[:4000], y[:4000]).gradients(X[:4000], y[:4000]).norms()
-        runs[limit, sigma] = model.score(X[4000:], y[4000:]), model.epsilon_, lengths
+        runs[limit, sigma, rate] = model.score(X[4000:], y[4000:]), model.epsilon_, lengths
 
     figure, (left, right) = panels(2)
     span = (
@@ -109,13 +112,13 @@ def clip_and_noise() -> Explorer:
     legend(figure, looks)
     edges = np.geomspace(1e-3, 200, 38)
 
-    def draw(limit: float, sigma: float) -> str:
-        accuracy, epsilon, lengths = runs[limit, sigma]
+    def draw(limit: float, sigma: float, rate: str) -> str:
+        accuracy, epsilon, lengths = runs[limit, sigma, rate]
         counts = np.histogram(lengths.clip(edges[0], edges[-1]), edges)[0]
         left.stairs(counts / counts.max(), edges, fill=True, color=VICTIM, alpha=0.6)
         left.axvline(limit, color=DEFENSE)
         shown = limits[: limits.index(limit) + 1]
-        right.plot(shown, [runs[value, sigma][0] for value in shown], color=DEFENSE)
+        right.plot(shown, [runs[value, sigma, rate][0] for value in shown], color=DEFENSE)
         right.plot(limit, accuracy, **dots(DEFENSE, markersize=10))
         return (
             f"With G = {limit:g}, {np.mean(lengths > limit):.0%} of the gradients are clipped at "
@@ -129,4 +132,5 @@ def clip_and_noise() -> Explorer:
         "The lengths of the gradients beside the clipping norm, and the accuracy that results.",
         limit=slider("Clipping norm G", limits, 0.1),
         sigma=slider("Noise multiplier σ", sigmas, 2),
+        rate=choice("Learning rate", rates),
     )

@@ -66,7 +66,7 @@ def norm_ball() -> Explorer:
         answer = explain(LinearOracle(truth.a, truth.b, norm=q), np.array([duration, age]))
         stolen, known = one_answer_guess(answer, q), draw_regions(right, [answer], norm=q)
         draw_line(right, stolen, STOLEN)
-        draw_ball(left, answer.x, length(answer.move, q), q, HIGHLIGHT)
+        draw_ball(left, answer.x, length(answer.move, q), q, BASELINE)
         for axes in (left, right):
             draw_move(axes, answer)
         verdict = "is exact" if is_smooth(q) else "is only a guess"
@@ -114,7 +114,7 @@ def corners() -> Explorer:
             ]
             ends = [end / length(end, q) for end in ends]
             tied = not np.allclose(ends[0], ends[1], atol=1e-6)
-            draw_ball(axes, np.zeros(2), 1, q, HIGHLIGHT)
+            draw_ball(axes, np.zeros(2), 1, q, BASELINE)
             draw_line(axes, Hyperplane(w, w @ ends[0]), BOUNDARY)
             axes.plot(*np.transpose(ends), **(face if tied else COUNTERFACTUAL))
             axes.arrow(0, 0, *0.55 * w, color=VICTIM, width=0.03, head_width=0.15)
@@ -145,7 +145,7 @@ def query_by_query() -> Explorer:
         return np.append(plane.a, -plane.b) / np.abs(plane.a).max()
 
     figure, (axes,) = panels()
-    span = ("", -0.5, 6.5), ("value ÷ largest weight", -1.2, 2.2)
+    span = ("", -0.5, 6.5), ("value / largest weight", -1.2, 2.2)
     frame(axes, "How much of the lender has been copied?", *span)
     axes.set_xticks(
         range(7), [name.replace(" ", "\n") for name in (*lender.feature_names, "intercept c")]

@@ -24,7 +24,6 @@ from privlab.explorers._style import (
     ATTACKER,
     BASELINE,
     HIGHLIGHT,
-    VICTIM,
     dots,
     frame,
     legend,
@@ -60,8 +59,8 @@ def the_lender() -> Explorer:
     )
     applicants = lender.mean + lender.scale * lender.X
     looks = {
-        "approved": dots(VICTIM, markersize=4, alpha=0.4),
-        "refused": dots(HIGHLIGHT, "x", markersize=5),
+        "approved": dots(BASELINE, markersize=4, alpha=0.5),
+        "refused": dots("black", "x", markersize=5),
     }
     labels = truth.labels(lender.X)
     for label, look in zip((1, -1), looks.values(), strict=True):
@@ -152,7 +151,7 @@ def your_queries() -> Explorer:
         latest = f"At ({where}) the lender said {said}. " if len(unknown) > 1 else ""
         return (
             f"{latest}Your queries so far: {len(unknown) - 1}. Unknown: {unknown[-1]:.1%} of the "
-            f"map. The point under the cross is {verdict}."
+            f"map. The point under the + is {verdict}."
         )
 
     def ask(duration: float, age: float) -> None:

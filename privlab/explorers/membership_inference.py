@@ -126,10 +126,11 @@ def overfitting() -> Explorer:
             (right, advantage, "advantage"),
         ):
             axes.plot(shown, curve, marker="o", markevery=[-1], **looks[name])
+        gap = round(train[-1], 2) - round(test[-1], 2)  # so that the sentence adds up
         return (
             f"After epoch {epochs} on {n:,} records, the {model.lower()} is right on "
             f"{train[-1]:.0%} of its members and {test[-1]:.0%} of non-members: a gap of "
-            f"{train[-1] - test[-1]:.2f}. Yeom's advantage is {advantage[-1]:.2f}."
+            f"{gap:.2f}. Yeom's advantage is {advantage[-1]:.2f}."
         )
 
     return Explorer(

@@ -142,7 +142,7 @@ def by_class() -> Explorer:
 
     def draw(measure: str) -> str:
         values = measures[measure]
-        right.plot(values[order], range(10), **line("black", marker="o", linewidth=1))
+        right.plot(values[order], range(10), **dots("black"))
         if measure != "Accuracy":
             right.axvline(0.5, color="black", linestyle=":", linewidth=1.5)
             right.text(0.45, 4.5, "guessing", ha="right", va="center", rotation=90)

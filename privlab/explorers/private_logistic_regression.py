@@ -17,7 +17,6 @@ from privlab.explorers._style import (
     ATTACKER,
     BASELINE,
     DEFENSE,
-    HIGHLIGHT,
     VICTIM,
     dots,
     frame,
@@ -105,7 +104,7 @@ def price() -> Explorer:
     as_percent(axes, "y")
     axes.set_xticks(_EPSILONS)
     looks = {
-        "output": line(HIGHLIGHT, "--", marker="s"),
+        "output": line(DEFENSE, "--", marker="s", markerfacecolor="white"),
         "objective": line(DEFENSE, marker="o"),
         "no noise": line(VICTIM, linewidth=1.4),
         "always say “low”": line(BASELINE, ":"),

@@ -102,11 +102,14 @@ def the_bill() -> Explorer:
     looks = {
         "an honest user": line(VICTIM),
         "a thief": line(ATTACKER),
+        "the other users": line(BASELINE, linewidth=0.8),
         "the expected total": line(BASELINE, ":"),
         "no extra bits": line(BASELINE, linewidth=9, alpha=0.2),
     }
     left.plot([0, 1000], [0, 1000 * usual], **looks["the expected total"])
-    legend(figure, looks)
+    for prices in bills.values():
+        left.plot([0, *asked], [0, *np.cumsum(prices)[asked - 1]], **looks["the other users"])
+    legend(figure, looks, columns=3)
 
     def draw(user: str, patience: int) -> str:
         totals = np.cumsum(bills[user])[asked - 1]

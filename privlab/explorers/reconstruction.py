@@ -59,7 +59,7 @@ def out_of_noise() -> Explorer:
         draw,
         "Two optimized queries, step by step, beside the photo that they seek.",
         step=slider("Step", range(17), 0),
-        record=slider("Left-out photo", range(1, 9), 5),
+        record=slider("Left-out photo", range(1, 9), 1),
     )
 
 

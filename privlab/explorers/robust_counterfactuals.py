@@ -131,7 +131,7 @@ def differences() -> Explorer:
     truth = true_boundary()
     queries = {"first query": np.array([1.5, -1.0]), "one unit older": np.array([1.5, 0.0])}
     figure, (left, right) = panels(2, height=4.3)
-    frame_map(left, "Where are two neighbors sent?")
+    frame_map(left, "Where are two look-alikes sent?")
     frame(right, "What does the radius change?", ("", -0.6, 2.6), ("length of the ℓ1 move", 0, 3.4))
     right.set_xticks(
         range(3), [name.replace(" ", "\n", 1) for name in (*queries, "their difference")]
@@ -157,7 +157,7 @@ def differences() -> Explorer:
         right.vlines([0, 1], plain, [first, second], color=DEFENSE, linewidth=45)
         right.vlines(2, 0, first - second, color=ATTACKER, linewidth=45)
         return (
-            f"The moves are {first:.3f} and {second:.3f}, a difference of {first - second:.3f}. "
+            f"The moves are {first:.2f} and {second:.2f}, a difference of {first - second:.3f}. "
             f"The weight of age is {abs(truth.a[1] / truth.a[0]):.3f} times the size of the "
             "largest weight."
         )

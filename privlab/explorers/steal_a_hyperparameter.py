@@ -117,7 +117,7 @@ def lasso_zeros() -> Explorer:
     }
     figure, (left, right) = panels(2)
     frame(left, "Which weights survive?", ("feature", -0.6, 9.6), ("weight", -30, 36))
-    frame(right, "Whose gradient reaches λ?", ("feature", -0.6, 9.6), ("|b| ÷ λ", -0.05, 1.1))
+    frame(right, "Whose gradient reaches λ?", ("feature", -0.6, 9.6), ("|b| / λ", -0.05, 1.1))
     for axes in (left, right):
         axes.set_xticks(range(10), data.feature_names, fontsize=11)
     looks = {
@@ -188,6 +188,7 @@ def moving_a_weight() -> Explorer:
             f"Adding {number(move)} to the weight of {feature} turns λ = {lam} into "
             f"{number(stolen, 4)}. That error, {percent(here)}, is {here / (rate * move):.2f} "
             "times what proportional growth predicts."
+            + (" Dots on the edge are off the chart." if np.abs(seen.b).max() > 4000 else "")
         )
 
     return Explorer(

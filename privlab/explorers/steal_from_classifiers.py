@@ -157,7 +157,7 @@ def identifiable() -> Explorer:
     span = ("true λ", 0.04, 12), ("estimate of λ", 0.01, 15)
     frame(right, "What can be learned about λ?", *span, log="xy")
     looks = {
-        "margin records left out (≤ 0 on the edge)": dots(
+        "margin records left out (at the floor if ≤ 0)": dots(
             ATTACKER, "x", markeredgewidth=1.5, markersize=5
         ),
         "repaired: exact": dots(ADAPTED_ATTACKER, markersize=5),

@@ -36,12 +36,12 @@ def bumps() -> Explorer:
     y = (data.y[:14] - data.y[:14].mean()) / data.y[:14].std()
     grid = np.linspace(-2.5, 2.5, 150)[:, None]
     figure, (left, right) = panels(2)
-    span = ("body-mass index (standardized)", -2.5, 2.5), ("progression (standardized)", -3, 3.5)
+    span = ("body-mass index (standardized)", -2.5, 2.5), ("progression (standardized)", -2.5, 3.6)
     frame(left, "How do bumps make a curve?", *span)
     frame(
         right,
         "Is the miss tied to the height?",
-        ("bump's height α", -4, 6.5),
+        ("bump's height α", -2.5, 4),
         ("miss y − f", -2, 3),
     )
     looks = {
@@ -75,7 +75,7 @@ def bumps() -> Explorer:
         draw,
         "Kernel ridge as a sum of bumps. Each patient's miss is λ times the height of their bump.",
         gamma=slider("Narrowness of the bumps, gamma", [0.5, 1, 3, 10, 30], 3),
-        lam=slider("Victim's secret λ", [0.4, 0.5, 0.7, 1, 1.5, 2, 3, 5], 0.7),
+        lam=slider("Victim's secret λ", [0.7, 1, 1.5, 2, 3, 5], 0.7),
     )
 
 
@@ -100,7 +100,7 @@ def ceiling() -> Explorer:
         hidden = f"Not shown: {len(model.w) - len(sizes)} records with α = 0."
         if theft.intervals:
             high = theft.intervals["lambda"][1]
-            return f"Nothing reaches it. The attacker learns only λ ≤ {number(high)}. {hidden}"
+            return f"None reaches the ceiling. We learn only λ ≤ {number(high)}. {hidden}"
         return (
             f"The largest |α| is {number(sizes[0])}, reached by {(sizes == sizes[0]).sum()} of the "
             f"records. That is the ceiling, so λ = {number(theft.params['lambda'])}. {hidden}"
@@ -156,7 +156,7 @@ def training_time() -> Explorer:
     figure, (left, right) = panels(2)
     span = ("training steps", 2.5, 1200), ("relative error of the estimate", 1e-6, 1000)
     frame(left, "When does λ start to leak?", *span, log="xy")
-    frame(right, "Do the equations agree?", ("a = 2w", -2, 2), ("−b", -15, 15))
+    frame(right, "Do the equations agree?", ("a = 2w", -2, 2), ("−b, scaled to fit", -1.3, 1.3))
     looks = {
         "attack": line(ATTACKER),
         "always guess 1": line(BASELINE, ":"),
@@ -164,19 +164,19 @@ def training_time() -> Explorer:
         "slope of true λ": line(VICTIM, "--", linewidth=1.5),
     }
     left.axhline(relative_error(1, lam), **looks["always guess 1"])
-    right.plot([-2, 2], [-2 * lam, 2 * lam], **looks["slope of true λ"])
     legend(figure, looks)
 
     def draw(solver: str, count: int) -> str:
         model, stolen = models[solver, count], models[solver, count].plain_estimate()[0]
         left.plot(steps, [errors[solver, each] for each in steps], **looks["attack"])
         left.plot(count, errors[solver, count], **dots(ATTACKER, markersize=11))
-        right.plot([-2, 2], [-2 * stolen, 2 * stolen], **looks["attack"])
-        right.plot(model.a, np.clip(-model.b, -15, 15), **looks["one output weight"])
-        off_chart = " Dots on the edge are off the chart." if np.abs(model.b).max() > 15 else ""
+        largest, ends = np.abs(model.b).max(), np.array([-2, 2])
+        right.plot(ends, ends * stolen / largest, **looks["attack"])
+        right.plot(ends, ends * lam / largest, **looks["slope of true λ"])
+        right.plot(model.a, -model.b / largest, **looks["one output weight"])
         return (
             f"After at most {count} steps of {solver} the estimate is {number(stolen, 4)}, and the "
-            f"truth is {lam}: an error of {percent(errors[solver, count])}.{off_chart}"
+            f"truth is {lam}: an error of {percent(errors[solver, count])}."
         )
 
     return Explorer(
