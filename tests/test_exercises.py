@@ -74,11 +74,22 @@ def test_wrong_answers_fail(name):
         ("rounding_defense.worst_shift", lambda x, k: abs(x).sum() / 2 / 10**k, "intercept"),
         ("steal_a_hyperparameter.lambda_max", lambda X, y: 2 * abs(X.T @ y).max(), "mean of y"),
         ("steal_from_kernels_and_networks.svm_lambda", lambda a: 0.5 / a.max(), "tie|Negative"),
+        (
+            "finite_precision.refuse",
+            lambda low, high, bits: (2 ** (bits - 1) - 1) // max(high, -low),
+            "One more fits",
+        ),
     ],
 )
 def test_usual_slips_are_named(name, slip, words):
     with pytest.raises(AssertionError, match=words):
         EXERCISES[name].check(slip)
+
+
+def test_centering_a_model_without_an_intercept_fails():
+    name = "rounding_defense.weighted_lasso"
+    with pytest.raises(AssertionError, match="Expected"):
+        EXERCISES[name].check(lambda X, y, w: solution(name)(X - X.mean(axis=0), y, w))
 
 
 def unfinished(*message):

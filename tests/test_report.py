@@ -45,6 +45,8 @@ def test_it_finds_the_exposed_rows_and_group_and_the_private_model_leaks_less(ta
     assert f"{plain.caught.value:.1%}" in text and "ε = 2" in text
     for words in ("audits the training recipe", "outside any ε", "failed attack proves nothing"):
         assert words in text
+    assert private.ceiling == pytest.approx(0.05 * np.exp(2) + 1e-5) and plain.ceiling == 1
+    assert text.count("ε caps any attack at") == 1 and "at 36.9%" in text
 
 
 def test_a_messy_table_is_audited_and_each_step_is_noted(table):
