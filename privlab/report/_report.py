@@ -45,9 +45,8 @@ class Report:
         return float(np.unique(self.data.y, return_counts=True)[1].max() / len(self.data.y))
 
     def headline(self, found: Findings) -> str:
-        proved = (
-            f"At that rate, ε caps any attack at {found.ceiling:.1%}. " if found.promise else ""
-        )
+        cap = f"At {found.fpr:.0%} FPR, ε caps any attack at {found.ceiling:.1%}. "
+        proved = cap if found.promise else ""
         return (
             f"{ATTACKS[found.strongest]} identifies {found.caught.value:.1%} of the training rows "
             f"(95% interval: {found.caught.low:.1%} to {found.caught.high:.1%}) while wrongly "
