@@ -75,7 +75,8 @@ def dots(color: str, marker: str = "o", **more: Any) -> dict[str, Any]:
 
 
 def legend(figure: Figure, entries: dict[str, dict[str, Any]], columns: int | None = None) -> None:
-    handles = [Line2D([], [], label=label, **look) for label, look in entries.items()]
+    flat: dict[str, Any] = {"solid_capstyle": "butt"}  # or a thick line runs into its label
+    handles = [Line2D([], [], label=label, **flat | look) for label, look in entries.items()]
     figure.legend(handles=handles, loc="outside lower center", ncols=columns or len(handles))
 
 

@@ -112,7 +112,7 @@ def one_person() -> Explorer:
                 axes.hlines(np.flatnonzero(part), 0, chances[part], **looks[name])
             axes.plot(1.04, truth, **looks["their true occupation"])
             tied = f"is one of {top.sum()} tied at the top" if top.sum() > 1 else "alone is on top"
-            scores = f"{chances[truth]:.0%} against {np.delete(chances, truth).max():.0%}"
+            scores = f"{chances[truth]:.0%}; the best other, {np.delete(chances, truth).max():.0%}"
             outcomes.append(f"{tied if top[truth] else 'is not on top'} ({scores})")
         return (
             f"Aged {record['age']}, works {record['hours_per_week']} hours a week, and earns "

@@ -78,7 +78,7 @@ def guess_the_slope() -> Explorer:
     frame(
         right,
         "How much is unexplained?",
-        ("your guess of λ", 0, 100),
+        ("your guess of λ", -4, 104),
         ("‖b + guess × a‖", -150, 5000),
     )
     looks = {
