@@ -96,10 +96,11 @@ explore.decimals()
 # error follows in proportion. The hinge is the exception: its kink makes this attack wrong by
 # several percent even without rounding (lesson 02).
 #
-# **LASSO** and the **elastic net** get there at one decimal, and **ridge** only at the nearest ten.
-# Their weights are in the tens, so such rounding costs little. The **classifiers** have weights of
-# 1 or less: at one decimal the attack still beats guessing, and at zero decimals the model suffers.
-# The **network** defeats the attack at one decimal, but pays about three points.
+# **LASSO** and the **elastic net** get there at about one decimal. Their weights are in the tens,
+# so that costs nothing. **Ridge** needs the nearest ten, which is nearly free here, but costs up to
+# three points with other splits of the data. The **classifiers** have weights of 1 or less: at one
+# decimal the attack still beats guessing, and at zero decimals the model suffers. The **network**
+# defeats the attack at one decimal, but pays about three points.
 #
 # So far the engineer's fix looks good for regression. Keep that verdict in mind.
 #
@@ -232,8 +233,8 @@ explore.arms_race()
 # %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
-# Two more: LASSO must round to the nearest ten. For ridge even that is not enough. Most of the
-# protection that we measured at first was a weakness of one attack.
+# At least two more: LASSO must round to the nearest ten. For ridge even that is not enough. Most of
+# the protection that we measured at first was a weakness of one attack.
 #
 # **A defense is only as good as it is against an attacker who knows about it.** Beating the attacks
 # that you thought of shows little. The feasible interval is evidence of a better kind, because it
@@ -244,10 +245,10 @@ explore.arms_race()
 # %% [markdown] tags=["slide"]
 # ### So, do you ship it?
 #
-# LASSO at the nearest ten passes our test: the attackers are lost, and the model predicts about as
-# well as before. But the thief never cared about $\lambda$ for its own sake. They want the model
-# that it gives. Let them pick the *worst* value that is still feasible, and train with that. How
-# far are their predictions from the victim's, on average?
+# Take the defense at its strongest: LASSO at the nearest ten. The attackers are far off, and the
+# model loses a few points at most. But the thief never cared about $\lambda$ for its own sake. They
+# want the model that it gives. Let them pick the *worst* value that is still feasible, and train
+# with that. How far are their predictions from the victim's, on average?
 #
 # The package's `steal_lambda` finds the interval. We try a faint penalty and a strong one.
 

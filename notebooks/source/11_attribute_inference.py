@@ -245,7 +245,7 @@ explore.bigger_leaves()
 #
 # Leaves of 2 already ruin the attack at $t = 100$: it falls below imputation. An attacker who
 # trusts the victim less still gains a few points on members, and that fades by leaves of 5 or 10.
-# The defense costs no accuracy here. The memorizing was of no use to the office.
+# The defense costs little or no accuracy here. The memorizing was of no use to the office.
 #
 # No setting takes the best attacker below imputation. Nothing done to the model can, because
 # imputation does not use the model.

@@ -116,8 +116,8 @@ explore.one_swap()
 # %% [markdown] tags=["subslide"]
 # <details><summary><b>Answer</b></summary>
 #
-# Well within a factor of ten, at every $\lambda$. The largest move is between a fifth and a half of
-# the limit. A stiffer spring lets nobody pull far, so **regularization limits each person's
+# Within a factor of ten, at every $\lambda$. The largest move is between a tenth and a half of the
+# limit. A stiffer spring lets nobody pull far, so **regularization limits each person's
 # influence**. With no penalty there would be no limit, and no amount of noise would be enough.
 #
 # </details>
