@@ -2,16 +2,18 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from typing import Any
-
-import psutil
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def kernel_stamp() -> dict[str, Any]:
     """Return the metadata by which `revive_widget_views` knows whether an output's widget lives."""
+    # In a browser, a kernel ends with its page.
+    if sys.platform == "emscripten":
+        return {"privlab": {"in_browser": True}}
     return {"privlab": {"process": os.getpid(), "proof": _digest(_command_of(os.getpid()))}}
 
 
@@ -54,6 +56,9 @@ def _outputs(notebook: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 def _command_of(process: int) -> str:
     """Return the process's command line. A kernel's id is part of its command line."""
+    # This is imported late, because the browser edition has no psutil.
+    import psutil
+
     try:
         return " ".join(psutil.Process(process).cmdline())
     except (psutil.Error, ValueError):
