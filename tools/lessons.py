@@ -21,7 +21,9 @@ _FACTS = {
     "show": str,
     "misconception": str,
     "discussion": str,
+    "not_in_browser": str,
 }
+_DEFAULTS = {"not_in_browser": ""}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Lesson:
     show: str
     misconception: str
     discussion: str
+    not_in_browser: str  # a sentence that says why, or nothing if the lesson runs there
 
     @property
     def number(self) -> str:
@@ -74,7 +77,7 @@ def read_lesson(source: Path) -> Lesson:
             raise ValueError("it must start with a header, from '# /// lesson' to '# ///'")
         # The blank line stands for the marker, so that an error has the file's line number.
         toml = "\n" + re.sub(r"^# ?", "", header[1], flags=re.M)
-        facts = _checked(tomllib.loads(toml), source.name[:2])
+        facts = _checked(_DEFAULTS | tomllib.loads(toml), source.name[:2])
         if not (title := re.search(rf"^# # {source.name[:2]} · (.+)$", text, re.M)):
             raise ValueError(f"it needs a heading like '# # {source.name[:2]} · Its title'")
     except ValueError as error:

@@ -4,6 +4,10 @@
 # minutes = 65
 # builds_on = ["30"]
 # lecture_minutes = 40
+# not_in_browser = """
+#   This lesson does not run in the browser, because it needs GPT-2's weights (548 MB) and a
+#   compiled tokenizer.
+# """
 # show = """
 #   the eight known texts. First ask the class which of them GPT-2 reproduces. Download the model
 #   beforehand.
