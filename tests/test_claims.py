@@ -21,11 +21,23 @@ def test_a_bad_seed_is_named(monkeypatch):
         lesson_seed()
 
 
-@pytest.mark.parametrize("old", ["scikit-learn", "anywidget", "pillow", "randomgen"])
+@pytest.mark.parametrize("old", ["scikit-learn", "anywidget", "pillow"])
 def test_an_old_library_is_named_with_its_fix(monkeypatch, old):
     real = metadata.version
     monkeypatch.setattr(metadata, "version", lambda name: "0.2" if name == old else real(name))
     with pytest.raises(RuntimeError, match=f'found 0.2.\n.*%pip install "{old}>='):
+        check_environment()
+
+
+def test_the_browser_needs_fewer_libraries_and_gets_its_own_advice(monkeypatch, capsys):
+    real = metadata.version
+    absent = {"psutil", "tokenizers", "huggingface-hub", "pooch", "nbformat", "openpyxl"}
+    monkeypatch.setattr(metadata, "version", lambda name: real("?" if name in absent else name))
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    check_environment()
+    assert "except lesson 31" in capsys.readouterr().out
+    absent.add("scipy")
+    with pytest.raises(RuntimeError, match="needs scipy.*\n.*Reload"):
         check_environment()
 
 

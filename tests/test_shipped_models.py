@@ -3,11 +3,11 @@
 import copy
 import io
 import pickle
+import secrets
 
 import joblib
 import numpy as np
 import pytest
-import randomgen
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
@@ -66,8 +66,7 @@ def test_an_unfitted_recipe_keeps_its_seed_for_parallel_workers():
     ],
     ids=["DPSGDClassifier", "private_logistic"],
 )
-def test_without_a_seed_all_randomness_comes_from_a_fresh_aes_key(iris, monkeypatch, train):
+def test_without_a_seed_all_randomness_comes_from_fresh_secret_keys(iris, monkeypatch, train):
     assert not np.array_equal(train(*iris), train(*iris))
-    aes = randomgen.AESCounter
-    monkeypatch.setattr(randomgen, "AESCounter", lambda key: aes(key=1))
+    monkeypatch.setattr(secrets, "token_bytes", bytes)
     assert np.array_equal(train(*iris), train(*iris))

@@ -7,10 +7,13 @@ from contextlib import suppress
 from typing import Any
 
 import joblib
-import psutil
+
+from privlab._utils.browser import in_browser
 
 
 def parallel(n_jobs: int | None, **options: Any) -> joblib.Parallel:
+    if in_browser():
+        return joblib.Parallel(1, **options)
     return joblib.Parallel(n_jobs, initializer=_follow, initargs=(os.getpid(),), **options)
 
 
@@ -19,6 +22,9 @@ def _follow(owner: int) -> None:
 
 
 def _exit_after(owner: int) -> None:
+    # This is imported late, because a browser has neither psutil nor workers.
+    import psutil
+
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(owner)
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:

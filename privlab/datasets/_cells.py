@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -128,23 +129,30 @@ def _as_text(cell: object) -> str:
 
 
 def decoded(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    # This is imported late, because it takes memory and no lesson needs it.
-    from bs4 import UnicodeDammit
-
     try:
         wanted = codecs.lookup(encoding or "utf-8").name
     except LookupError:
         raise ValueError(f"encoding must be one like 'cp1251', not {encoding!r}") from None
-    decoding = UnicodeDammit(data, user_encodings=[wanted, "windows-1252"])
-    if (used := decoding.original_encoding or wanted) != wanted and not used.startswith("utf"):
+    text, used = _text_and_encoding(data, wanted)
+    if used != wanted and not used.startswith("utf"):
         notes.append(f"The file is not {wanted}, so it was read as {used}. Or give its `encoding`.")
-    text = decoding.unicode_markup or ""
     if any(chr(control) in text for control in range(9)):
         raise ValueError(
             "it is not text, or is UTF-16 without a byte-order mark. Save it as CSV (UTF-8) or xlsx"
         )
     text = re.sub(r"\r\r*\n?", "\n", text) if "\r" in text else text
     return text.rstrip("\x1a").replace(SEPARATOR, " ").replace(END, " ")
+
+
+def _text_and_encoding(data: bytes, wanted: str) -> tuple[str, str]:
+    if wanted == "utf-8":
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig"), wanted
+    # This is imported late, because it takes memory and few files need it.
+    from bs4 import UnicodeDammit
+
+    decoding = UnicodeDammit(data, user_encodings=[wanted, "windows-1252"])
+    return decoding.unicode_markup or "", decoding.original_encoding or wanted
 
 
 def text_rows(text: str) -> tuple[Rows, str]:

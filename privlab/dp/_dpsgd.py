@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from privlab._utils.inputs import Seed, require_count, require_number
 from privlab.dp import _accounting
-from privlab.dp._noise_source import noise_generator
+from privlab.dp._noise_source import NoiseGenerator, noise_generator, poisson_sample
 from privlab.dp._per_example import LEVELS, Ledger, epsilons
 from privlab.dp._public_labels import public_classes
 from privlab.network import Layers, NetworkClassifier, RecordGradients
@@ -136,12 +136,10 @@ class DPSGDClassifier(NetworkClassifier):
             state.pop("per_example_epsilon_", None)
         return state
 
-    def _generator(self) -> np.random.Generator:
+    def _generator(self) -> NoiseGenerator:
         return noise_generator(self.random_state)
 
-    def _batches(
-        self, n_records: int, epoch: int, rng: np.random.Generator
-    ) -> Iterator[np.ndarray]:
+    def _batches(self, n_records: int, epoch: int, rng: NoiseGenerator) -> Iterator[np.ndarray]:
         """1. Sample: include each record in each batch independently."""
         first = self.steps_
         end = self._steps_in(epoch)
@@ -152,9 +150,7 @@ class DPSGDClassifier(NetworkClassifier):
                     Layers(self.coefs_, self.intercepts_), self.max_grad_norm, step
                 )
             self.steps_ += 1
-            # The same distribution as one coin per record, at a cost that does not grow with n.
-            size = rng.binomial(n_records, self.sample_rate_)
-            yield rng.choice(n_records, size, replace=False, shuffle=False)
+            yield poisson_sample(n_records, self.sample_rate_, rng)
 
     def _record_weights(self, gradients: RecordGradients, batch: np.ndarray) -> np.ndarray:
         """2. Clip: shrink each gradient that is longer than the limit."""
@@ -169,7 +165,7 @@ class DPSGDClassifier(NetworkClassifier):
         # The expected size, because the real one depends on who is in the data.
         return (limit / self._expected_size) / np.maximum(limit, lengths)
 
-    def _finish_step(self, gradient: np.ndarray, rng: np.random.Generator) -> None:
+    def _finish_step(self, gradient: np.ndarray, rng: NoiseGenerator) -> None:
         """3. Add noise, even if the batch was empty."""
         noise = rng.standard_normal(len(gradient), dtype=np.float32)
         noise *= self._noise_deviation() / self._expected_size

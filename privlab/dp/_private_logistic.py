@@ -18,7 +18,7 @@ from privlab._utils.inputs import (
     require_number,
     require_same_rows,
 )
-from privlab.dp._noise_source import noise_generator
+from privlab.dp._noise_source import NoiseGenerator, noise_generator
 from privlab.dp._public_labels import public_classes
 
 METHODS = ("output", "objective")
@@ -88,7 +88,7 @@ def private_logistic(
 
 
 def releases(
-    signed_X: np.ndarray, lam: float, epsilon: float, method: str, rng: np.random.Generator
+    signed_X: np.ndarray, lam: float, epsilon: float, method: str, rng: NoiseGenerator
 ) -> Iterator[np.ndarray]:
     """Generate independent releases forever. Output perturbation trains only once."""
     p = signed_X.shape[1]
@@ -115,9 +115,9 @@ def signed_rows(X: ArrayLike, y: ArrayLike, classes: ArrayLike) -> np.ndarray:
     return rows * np.where(labels == listed[1], 1, -1)[:, None]
 
 
-def noise(p: int, scale: float, rng: np.random.Generator) -> np.ndarray:
+def noise(p: int, scale: float, rng: NoiseGenerator) -> np.ndarray:
     """Draw a vector with density proportional to exp(−length / scale)."""
-    direction = rng.normal(size=p)
+    direction = rng.standard_normal(p)
     return rng.gamma(p, scale) * direction / np.linalg.norm(direction)
 
 

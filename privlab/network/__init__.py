@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -146,7 +146,8 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):
 
     # Private training replaces the next six methods, and nothing else in the loop.
 
-    def _generator(self) -> np.random.Generator:
+    def _generator(self) -> Any:
+        """Return what draws the initial weights, and goes to `_batches` and `_finish_step`."""
         return generator(self.random_state)
 
     def _classes(self, labels: np.ndarray) -> np.ndarray:

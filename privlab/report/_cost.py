@@ -5,8 +5,8 @@ import warnings
 from typing import Any
 
 import joblib
-import psutil
 
+from privlab._utils.browser import in_browser
 from privlab.membership import Prepared, name_of
 from privlab.report._columns import MOST_CATEGORIES, is_quantity
 
@@ -39,9 +39,13 @@ def planned_jobs(data: Prepared, model: Any, models: int, n_jobs: int | str | No
         )
     if not isinstance(n_jobs, str):
         return n_jobs
+    if in_browser() or seconds <= _SHORT_SECONDS:
+        return 1
+    # This is imported late, because a browser has neither psutil nor workers.
+    import psutil
+
     affordable = psutil.virtual_memory().available / 1e9 / (gigabytes + _WORKER_GIGABYTES)
-    most = min(joblib.cpu_count(), models, int(affordable))
-    return max(1, most) if seconds > _SHORT_SECONDS else 1
+    return max(1, min(joblib.cpu_count(), models, int(affordable)))
 
 
 def _seconds_to_train(name: str, rows: int, features: int, classes: int) -> float:
