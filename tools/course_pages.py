@@ -32,11 +32,12 @@ def placeholders(lesson: Lesson) -> dict[str, str]:
         "The [glossary](glossary.md) lists the terms and symbols.",
         "discussion": "<details><summary><b>One answer</b></summary>\n\n"
         f"{answer[0].upper()}{answer[1:]}\n\n</details>",
-        "ask": "Run each cell, and then click your answer. Your progress records a question only "
-        "if your first choice is right, and you can run the cell again for another try.",
-        "help": "Each check tries your function on new random problems, and says what went wrong. "
-        "For a hint, replace `.check` with `.hint` and run the cell again. There are also "
-        f"{lesson.link('worked solutions', 'solutions/')}.",
+        "ask": "Click your answer to see whether it is right. In a notebook, run the question's "
+        "cell first, so that your progress records the question if your first choice is right. "
+        "There you can also run the cell again for another try.",
+        "help": "In a running notebook, each check tries your function on new random problems, "
+        "and says what went wrong. For a hint, replace `.check` with `.hint` there and run the "
+        f"cell again. There are also {lesson.link('worked solutions', 'solutions/')}.",
         "checked": "Each statement with a ✓ is tested against this notebook's results whenever it "
         "runs, and the course's tests compare the folded answers with the explorers.",
         "builds_on": f"lessons {', '.join(others)} and {last}" if others else f"lesson {last}",

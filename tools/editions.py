@@ -21,6 +21,8 @@ _SLIDE_TYPES = ("slide", "subslide", "fragment")
 # JupyterLab shows only the first line of a folded cell.
 _FOLDED_LINE = "# A folded check of the text"
 _QUOTED_FORMULA = re.compile(r"^> \$\$.+?\$\$", re.M | re.S)
+_NOTEBOOK_ONLY = "notebook-only"
+_LESSON_TAGS = (*_SLIDE_TYPES, "exact", "check", _NOTEBOOK_ONLY)
 _COMPARED = "nbval-check-output"
 # A lab's cells that calibration runs, and those that only one edition has.
 _ROLES = {"setup", "starter", "reference", "lesson"}
@@ -33,6 +35,10 @@ def learner_path(source: Path) -> Path:
 
 def solutions_path(source: Path) -> Path:
     return source.parent.parent / "solutions" / f"{source.stem}.ipynb"
+
+
+def is_notebook_only(cell: NotebookNode) -> bool:
+    return cell.metadata.get("privlab", {}).get("notebook_only", False)
 
 
 def edition(source: Path, *, solved: bool) -> NotebookNode:
@@ -61,7 +67,7 @@ def edition(source: Path, *, solved: bool) -> NotebookNode:
         for found in [] if is_code or solved else reveals.PLACEHOLDER.findall(cell.source):
             if reveals.expression(built):
                 raise ValueError(f"a cell may reveal only one picture:\n{cell.source}")
-            built.metadata["privlab"] = {"reveal": " ".join(found.split())}
+            built.metadata.setdefault("privlab", {})["reveal"] = " ".join(found.split())
         notebook.cells.append(built)
     return notebook
 
@@ -96,12 +102,14 @@ def _prose(text: str, facts: dict[str, str], solved: bool) -> str:
 
 
 def _metadata(tags: list[str], solved: bool) -> dict[str, object]:
-    if unknown := set(tags) - {*_SLIDE_TYPES, "exact", "check"}:
-        raise ValueError(f"unknown cell tags {sorted(unknown)}: use exact, check, {_SLIDE_TYPES}")
+    if unknown := set(tags) - set(_LESSON_TAGS):
+        raise ValueError(f"unknown cell tags {sorted(unknown)}: use {', '.join(_LESSON_TAGS)}")
     slide_type = next((tag for tag in tags if tag in _SLIDE_TYPES), "skip")
     metadata: dict[str, object] = {"slideshow": {"slide_type": slide_type}}
     if "exact" in tags and not solved:
         metadata["tags"] = [_COMPARED]
+    if _NOTEBOOK_ONLY in tags:
+        metadata["privlab"] = {"notebook_only": True}
     if "check" in tags:
         if slide_type != "skip":
             raise ValueError(f"a check stays off the slides, so it cannot be a {slide_type}")

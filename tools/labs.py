@@ -8,7 +8,7 @@ from pathlib import Path
 from tools.lessons import NOTEBOOKS, lessons
 
 _HEADER = re.compile(r"\A# /// lab\n(.*?)^# ///\n", re.M | re.S)
-_RULES = """After you have filled in the function, there are two ways to try it.
+_RULES = """After you have filled in the function in the notebook, there are two ways to try it.
 
 - `lab.practice(function)` reveals the secrets afterward, in the result's `.rounds`. The same
   `random_state` gives the same victims.

@@ -29,12 +29,14 @@
 # training. It is called `alpha`, and it controls how strongly the weights shrink toward zero. We
 # will recover the clinic's secret `alpha` from the published weights and the training data, which
 # describes 442 diabetes patients by ten measurements each.
-#
+
+# %% [markdown] tags=["notebook-only"]
 # Choose **Run ▸ Run All Cells** now, or click each cell and press **Shift+Enter**. Until you run a
 # notebook, its pictures have no sliders. If the first picture still has none after you have run its
-# cell, this JupyterLab lacks support for widgets, and you should start it with `python run.py`.
+# cell, this JupyterLab lacks support for widgets. On your own machine, start it with
+# `python run.py`.
 
-# %% tags=["exact"]
+# %% tags=["exact", "notebook-only"]
 try:
     import privlab
 except ModuleNotFoundError:
@@ -104,8 +106,8 @@ claim(abs(stolen - secret) < 1e-9 * secret, "The stolen alpha is correct to nine
 
 # %% [markdown]
 # The ✓ comes from a folded cell, which tests a statement of the lesson against the numbers that
-# were just computed. You may edit any cell, and if your edit makes a statement false, the check
-# says so and the notebook continues.
+# were just computed. In the notebook you may edit any cell, and if your edit makes a statement
+# false, the check says so and the notebook continues.
 #
 # The attack is possible because each value of `alpha` produces different weights. The following plot
 # shows the ten weights as functions of `alpha`, and the published weights lie on all ten curves at
@@ -164,11 +166,13 @@ plt.show()
 
 # %% [markdown]
 # The lessons' numbers are only names, so follow the order of your route, whose hours include the
-# exercises. To record your choice, put the route's name into `choose_route` below and remove the
-# `#`. Run this cell whenever you come back, and it will tell you what you have passed and which
-# lesson comes next.
+# exercises.
 
-# %% tags=["exact"]
+# %% [markdown] tags=["notebook-only"]
+# To record your choice, put the route's name into `choose_route` below and remove the `#`. Run that
+# cell whenever you come back, and it will tell you what you have passed and which lesson comes next.
+
+# %% tags=["exact", "notebook-only"]
 import privlab
 
 # privlab.choose_route("first-look")
@@ -210,8 +214,8 @@ exercises.questions.ask(2)
 # %% [markdown]
 # ## Exercises
 #
-# In an exercise you replace the line that starts with `raise` by your own code. {{help}} Try a wrong
-# answer too, such as `return abs(estimate - truth)`, to see what the check says.
+# In an exercise you replace the notebook's line that starts with `raise` by your own code. {{help}}
+# Try a wrong answer too, such as `return abs(estimate - truth)`, to see what the check says.
 
 # %% [markdown]
 # **Exercise 1. Relative error.** *Easy, about 5 minutes.*

@@ -322,7 +322,8 @@ claim(np.isclose(package_estimate, estimate), "The attack from lesson 00 agrees 
 #   $\hat\lambda = -(a \cdot b)/(a \cdot a)$, which is exact at an exact minimum if $a \ne 0$.
 
 # %% [markdown]
-# **This is the place to take a break.** When you return, run the cells above again.
+# **This is the place to take a break.** If you close the notebook, run the cells above again when
+# you return.
 #
 # ---
 #

@@ -466,7 +466,7 @@ claim(5500 < np.var(data.y) < 6500, "The variance of the targets is about 6,000.
 
 # %% [markdown]
 # **This is the place to take a break.** You can already do Exercise 1. Write down whether you would
-# adopt the defense, and when you return, run the cells above again.
+# adopt the defense. If you close the notebook, run the cells above again when you return.
 #
 # ---
 #

@@ -824,9 +824,9 @@ claim(
 #
 # ### Other features
 #
-# In the first code cell, replace one of the two features by `"amount"`, and run the lesson again.
-# All the maps then show the new lender, although the numbers in the text and the pictures in the
-# folded answers still describe the old one.
+# In the notebook's first code cell, replace one of the two features by `"amount"`, and run the
+# lesson again. All the maps then show the new lender, although the numbers in the text and the
+# pictures in the folded answers still describe the old one.
 #
 # ### The papers and this lesson
 #

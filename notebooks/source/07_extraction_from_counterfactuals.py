@@ -433,10 +433,10 @@ explore.norm_ball(steal_smooth, small_lender)
 # </details>
 
 # %% [markdown]
-# **Try it.** At $q = \infty$ the exponent is infinite, and the function returns no line at all. Now
-# set `exponent = 1` in `steal_smooth`, and run that cell and the explorer again. The copy is exact
-# only at $q = 2$, because the function now assumes that the move is parallel to $w$. Restore the
-# exponent before you continue.
+# **Try it.** At $q = \infty$ the exponent is infinite, and the function returns no line at all. In
+# the notebook, set `exponent = 1` in `steal_smooth`, and run that cell and the explorer again. The
+# copy is exact only at $q = 2$, because the function now assumes that the move is parallel to $w$.
+# Restore the exponent before you continue.
 
 # %% [markdown] tags=["slide"]
 # ## Summary of the first sitting
@@ -449,8 +449,9 @@ explore.norm_ball(steal_smooth, small_lender)
 #   one point that is not on the boundary determine the classifier.
 
 # %% [markdown]
-# **This is the place to take a break.** You can already do Exercise 1, after running the first code
-# cell of "Check yourself", which loads the checks. When you return, run the cells above again.
+# **This is the place to take a break.** You can already do Exercise 1, after running the notebook's
+# first code cell under "Check yourself", which loads the checks. If you close the notebook, run the
+# cells above again when you return.
 #
 # ---
 #
@@ -1037,9 +1038,9 @@ explore.what_is_settled(free_labels, small_lender)
 # </details>
 
 # %% [markdown]
-# **Try it.** Pass `1.1 * radius` to `ball_surface` in `free_labels`. The ball now crosses the
-# boundary, so some of its labels are false. The explorer reports either that no line fits them or
-# that some deduced labels are wrong.
+# **Try it in the notebook.** Pass `1.1 * radius` to `ball_surface` in `free_labels`. The ball now
+# crosses the boundary, so some of its labels are false. The explorer reports either that no line
+# fits them or that some deduced labels are wrong.
 #
 # ### A smooth norm that is almost polyhedral
 #

@@ -501,9 +501,9 @@ explore.safety_ball(steal_by_distance, small_lender)
 # </details>
 
 # %% [markdown]
-# **Try it.** Set `clearance = 0` in `intercept`, and run that cell and the explorer again. The
-# copied boundary is still parallel to the true one, but it now passes through the star. Restore the
-# line before you continue.
+# **Try it in the notebook.** Set `clearance = 0` in `intercept`, and run that cell and the explorer
+# again. The copied boundary is still parallel to the true one, but it now passes through the star.
+# Restore the line before you continue.
 #
 # ## Upper and lower bounds
 #

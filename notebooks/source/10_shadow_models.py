@@ -466,8 +466,8 @@ claim(
 #   the likelihood ratio $\Lambda = f_\text{in}(\varphi)/f_\text{out}(\varphi)$.
 
 # %% [markdown]
-# **This is the place to take a break.** You can already do Exercise 1. When you return, run the
-# cells above again.
+# **This is the place to take a break.** You can already do Exercise 1. If you close the notebook,
+# run the cells above again when you return.
 #
 # ---
 #

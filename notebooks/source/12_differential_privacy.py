@@ -375,10 +375,11 @@ explore.two_worlds(laplace_mechanism, count=count_without)
 # </details>
 
 # %% [markdown]
-# **Try it.** Halve `scale` in `laplace_mechanism`, and run that cell and the explorer again. The
-# curve enters the gray region, which shows that the code is no longer ε-DP. Restore the scale
-# before you continue. Such an experiment can refute a guarantee but cannot prove one, because it
-# tries only one pair of neighbors, one kind of attack and a finite number of releases.
+# **Try it in the notebook.** Halve `scale` in `laplace_mechanism`, and run that cell and the
+# explorer again. The curve enters the gray region, which shows that the code is no longer ε-DP.
+# Restore the scale before you continue. Such an experiment can refute a guarantee but cannot prove
+# one, because it tries only one pair of neighbors, one kind of attack and a finite number of
+# releases.
 #
 # ## What ε means for a belief
 #
@@ -432,8 +433,8 @@ for epsilon in (0.1, 1, 3, 10):
 #   two by a factor of at most $e^\varepsilon$.
 
 # %% [markdown]
-# **This is the place to take a break.** You can already do Exercises 1 and 2. When you return, run
-# the cells above again.
+# **This is the place to take a break.** You can already do Exercises 1 and 2. If you close the
+# notebook, run the cells above again when you return.
 #
 # ---
 #

@@ -430,8 +430,8 @@ claim(np.all(np.diff(epsilon_per_step, axis=1) < 0), "ε grows more slowly than 
 
 # %% [markdown]
 # **This is the place to take a break.** You can already do Exercises 1 and 3, if you first run the
-# first code cell under "Check yourself", which loads their checks. When you return, run the cells
-# above again.
+# notebook's first code cell under "Check yourself", which loads their checks. If you close the
+# notebook, run the cells above again when you return.
 #
 # ---
 #

@@ -322,8 +322,8 @@ claim(
 #   $\varepsilon = T\,R(\alpha) + \ln(1/\delta)/(\alpha - 1)$, which we minimize over the order.
 
 # %% [markdown]
-# **This is a good place for a break.** When you return, run the cells above again before you
-# continue.
+# **This is a good place for a break.** If you close the notebook, run the cells above again when
+# you return.
 #
 # ---
 #
@@ -1054,10 +1054,10 @@ claim(
 # that include Maria, so "basic" is close to the 769 that we have just computed. The RDP accountant
 # uses the tighter conversion, and the slower PLD accountant runs only when you press its button.
 #
-# The calculator starts with the clinic's run, and you can type in your own. As in lesson 14, $n$
-# must be a public round figure for the number of records, fixed beforehand, because the exact count
-# would reveal whether Maria is present. With an expected batch size $B$, the sampling rate is
-# $q = B/n$, and one epoch consists of $1/q$ steps.
+# The calculator starts with the clinic's run, and in a running notebook you can type in your own.
+# As in lesson 14, $n$ must be a public round figure for the number of records, fixed beforehand,
+# because the exact count would reveal whether Maria is present. With an expected batch size $B$,
+# the sampling rate is $q = B/n$, and one epoch consists of $1/q$ steps.
 #
 # **Predict.** If the clinic trains for four times as many epochs, by what factor does the RDP ε
 # grow? And for which batch size does the RDP accountant lose its advantage over zCDP?

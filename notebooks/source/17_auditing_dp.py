@@ -234,7 +234,8 @@ claim(
 #   number of guesses sets the ceiling of this bound.
 
 # %% [markdown]
-# **This is the place to take a break.** When you return, run the cells above again.
+# **This is the place to take a break.** If you close the notebook, run the cells above again when
+# you return.
 #
 # ---
 #

@@ -388,7 +388,8 @@ explore.with_and_without(predict, kl)
 #   the mean.
 
 # %% [markdown]
-# **This is the place to take a break.** When you return, run the cells above again.
+# **This is the place to take a break.** If you close the notebook, run the cells above again when
+# you return.
 #
 # ---
 #

@@ -445,7 +445,8 @@ claim(
 #   two architectures.
 
 # %% [markdown]
-# **This is the place to take a break.** When you return, run the cells above again.
+# **This is the place to take a break.** If you close the notebook, run the cells above again when
+# you return.
 #
 # ---
 #

@@ -58,9 +58,10 @@
 # > outputs before you share it.
 
 # %% [markdown]
-# The next cell makes an upload button for a file of up to 200 MB. Running that cell again discards
-# the upload, so after uploading, continue from the cell below it. Alternatively, type the file's
-# name after `PATH`. In both cases, set `TARGET`, `GROUP` and `PERSON` to your own columns.
+# In a running notebook, the next cell makes an upload button for a file of up to 200 MB. Running
+# that cell again discards the upload, so after uploading, continue from the cell below it.
+# Alternatively, type the file's name after `PATH`. In both cases, set `TARGET`, `GROUP` and
+# `PERSON` to your own columns.
 
 # %%
 from privlab import datasets, lesson_seed, membership, report
@@ -335,7 +336,8 @@ explore.dial_a_defense(by_leaf, by_epsilon, data, delta=logistic.delta)
 #   and the members are chosen independently.
 
 # %% [markdown]
-# **This is the place to take a break.** When you return, run the cells above again.
+# **This is the place to take a break.** If you close the notebook, run the cells above again when
+# you return.
 #
 # ---
 #
@@ -577,7 +579,7 @@ if is_adult:
 # question of which records of this table were members. If you released that model, however, its
 # encoder could still reveal who is in your table, so a real release needs a public schema.
 #
-# Finally, state your own conclusion. Double-click this cell, and fill in the gaps.
+# Finally, state your own conclusion. In the notebook, double-click this cell and fill in the gaps.
 #
 # - **The secret.** Being in this data set reveals … about a person.
 # - **The attacker** is …, who knows … and can ….

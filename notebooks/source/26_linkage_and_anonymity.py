@@ -316,7 +316,8 @@ claim(
 #   attacker who knows that her target matches it and is in the sample can be certain.
 
 # %% [markdown]
-# **This is the place to take a break.** When you return, run the cells above again.
+# **This is the place to take a break.** If you close the notebook, run the cells above again when
+# you return.
 #
 # ---
 #

@@ -392,8 +392,8 @@ claim(
 #   noise protects against an unlimited number of queries.
 
 # %% [markdown]
-# **This is the place to take a break.** You can already do Exercise 1. When you return, run the
-# notebook up to here again.
+# **This is the place to take a break.** You can already do Exercise 1. If you close the notebook,
+# run the cells above again when you return.
 #
 # ---
 

@@ -464,8 +464,8 @@ claim(
 #   counts to look at, and against our generator, more synthetic records help her.
 
 # %% [markdown]
-# **This is the place to take a break.** You can already do Exercises 1 and 2. When you return, run
-# the cells above again.
+# **This is the place to take a break.** You can already do Exercises 1 and 2. If you close the
+# notebook, run the cells above again when you return.
 #
 # ---
 #

@@ -485,8 +485,8 @@ print(f"extend {digits} next, whose cost is {cost:.2f}; entries left: {len(heap)
 
 # %% [markdown]
 # **This is the place to take a break.** You can already do both exercises, if you first run the
-# first code cell under "Check yourself", which loads their checks. When you return, run the cells
-# above again.
+# notebook's first code cell under "Check yourself", which loads their checks. If you close the
+# notebook, run the cells above again when you return.
 #
 # ---
 #
@@ -538,9 +538,9 @@ def write(prompt, is_filtered):
 # After the exact prompt of a canary, the PIN's first digit would complete a stored sequence, so the
 # filtered model cannot write that PIN.
 #
-# **Predict.** Can the attacker still make the model write the PIN by changing the prompt? Switch
-# the filter off to see the PIN. Then switch it on again and edit the prompt, keeping its last
-# space.
+# **Predict.** Can the attacker still make the model write the PIN by changing the prompt? In a
+# running notebook, switch the filter off to see the PIN. Then switch it on again and edit the
+# prompt, keeping its last space.
 
 # %% tags=["subslide"]
 explore.prompting(write, planted_pins)

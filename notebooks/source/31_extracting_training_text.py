@@ -44,14 +44,15 @@
 # %% [markdown]
 # ## Before you start
 #
-# **This lesson downloads GPT-2 (548 MB) once.** It then needs about 1 GB of memory and a minute to
-# run, so shut down your other notebooks. If you already have the files `model.safetensors` and
-# `tokenizer.json` from `openai-community/gpt2`, set `FOLDER` to their folder.
+# **When you run this notebook, it downloads GPT-2 (548 MB) once.** It then needs about 1 GB of
+# memory and a minute to run, so shut down your other notebooks. If you already have the files
+# `model.safetensors` and `tokenizer.json` from `openai-community/gpt2`, set `FOLDER` to their
+# folder.
 #
-# **If you cannot download the model,** read the lesson without choosing Run All, which would clear
-# the stored pictures outside the folded answers. The questions and exercises need no model. For
-# those, run the next cell and the cell that defines `draw_tokens`, and then continue from "Check
-# yourself".
+# **If you cannot download the model,** read the notebook without choosing Run All, which would
+# clear the stored pictures outside the folded answers. The questions and exercises need no model.
+# For those, run the next cell and the cell that defines `draw_tokens`, and then continue from
+# "Check yourself".
 
 # %%
 import matplotlib.pyplot as plt

@@ -431,9 +431,9 @@ claim(
 #   exact outputs reveal $h$, and they reveal $\tilde W$ up to a linear map.
 
 # %% [markdown]
-# **This is the place to take a break.** You can already do Exercise 1, if you first run the first
-# code cell under "Check yourself", which loads its check. When you return, run the cells above
-# again.
+# **This is the place to take a break.** You can already do Exercise 1, if you first run the
+# notebook's first code cell under "Check yourself", which loads its check. If you close the
+# notebook, run the cells above again when you return.
 
 # %% [markdown]
 # ## Second sitting: an API that shows only five tokens

@@ -433,8 +433,8 @@ claim(accuracies[-1] < accuracies[0] - 0.03, "Fifty shards cost over three point
 #   again, nothing shared was fitted on the record, and requests do not depend on published models.
 
 # %% [markdown]
-# **This is the place to take a break.** You can already do Exercise 1. When you return, run the
-# cells above again.
+# **This is the place to take a break.** You can already do Exercise 1. If you close the notebook,
+# run the cells above again when you return.
 #
 # ---
 #

@@ -288,8 +288,8 @@ claim(publication_probability[11] < 0.01, "A count of 12 is published in under 1
 
 # %% [markdown]
 # **This is the place to take a break.** You can already do Exercises 2 and 3, if you first run the
-# first code cell under "Check yourself", which loads their checks. When you return, run the cells
-# above again.
+# notebook's first code cell under "Check yourself", which loads their checks. If you close the
+# notebook, run the cells above again when you return.
 #
 # ---
 #
