@@ -15,6 +15,7 @@ import numpy as np
 
 # The learner's edition raises this message in place of a solution.
 BLANK = "Replace this line with your code"
+_INDEX_ADVICE = ". Indices have 32 bits in a browser, so convert yours with `.astype(int)`."
 
 
 class Wrong(Exception):
@@ -133,7 +134,8 @@ def _describe_crash(error: BaseException, function: object) -> str:
     names = [step.name for step in own_steps if step.name.isidentifier()]
     if names and names[-1] != name_of(function):
         place += f" in `{names[-1]}`"
-    return f"{_subject(function)} raised {type(error).__name__}{place}: {error}"
+    advice = _INDEX_ADVICE if "dtype('int64') to dtype('int32')" in str(error) else ""
+    return f"{_subject(function)} raised {type(error).__name__}{place}: {error}{advice}"
 
 
 def _subject(function: object) -> str:

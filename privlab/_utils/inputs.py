@@ -5,15 +5,16 @@ from numbers import Integral, Real
 from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
+import scipy
 from numpy.typing import ArrayLike
-from scipy import sparse
 
 Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
 
 
 def finite_array(values: ArrayLike, name: str, dimensions: Collection[int]) -> np.ndarray:
-    dense = values.toarray() if sparse.issparse(values) else values  # type: ignore[union-attr]
+    # SciPy imports a submodule at its first use, which the first test puts off.
+    is_sparse = hasattr(values, "toarray") and scipy.sparse.issparse(values)
+    dense = values.toarray() if is_sparse else values  # type: ignore[union-attr]
     try:
         array = np.asarray(dense, dtype=float)
     except (TypeError, ValueError) as error:
@@ -29,6 +30,9 @@ def finite_array(values: ArrayLike, name: str, dimensions: Collection[int]) -> n
 
 
 def label_array(values: ArrayLike, name: str) -> np.ndarray:
+    # This is imported late, because it delays the lessons that have no table.
+    import pandas as pd
+
     labels = np.asarray(values)
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]

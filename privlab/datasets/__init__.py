@@ -1,8 +1,10 @@
 """Load public data sets, bundled or downloaded, and read your own tables."""
 
+from typing import TYPE_CHECKING
+
+from privlab._utils.late import late_names
 from privlab.datasets._dataset import Dataset
 from privlab.datasets._load import load
-from privlab.datasets._patches import PatchFeatures
 from privlab.datasets._tables import read_table
 
 # The names below are for the package's other parts, and are not public.
@@ -10,5 +12,10 @@ from privlab.datasets._tables import read_table
 from privlab.datasets._bundled import BUNDLED as BUNDLED
 from privlab.datasets._bundled import fashion_bytes as fashion_bytes
 from privlab.datasets._cells import MOST_BYTES as MOST_BYTES
+
+if TYPE_CHECKING:
+    from privlab.datasets._patches import PatchFeatures
+else:
+    __getattr__, __dir__ = late_names(__name__, _patches=["PatchFeatures"])
 
 __all__ = ["Dataset", "PatchFeatures", "load", "read_table"]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn import datasets as sklearn_data
 
+from privlab._utils.products import matmul
 from privlab.datasets._coded import CODE_BOOK, coded
 from privlab.datasets._dataset import Dataset, numbered
 
@@ -19,8 +19,11 @@ _CODE_BOOK = {
 }
 
 
-def _from_sklearn(reader: Callable, description: str) -> Dataset:
-    bunch = reader()
+def _from_sklearn(name: str, description: str) -> Dataset:
+    # This is imported late, because it delays the lessons that use no scikit-learn.
+    from sklearn import datasets
+
+    bunch = getattr(datasets, f"load_{name}")()
     classes = tuple(str(name) for name in bunch.get("target_names", ()))
     features = tuple(str(name) for name in bunch.feature_names)
     return Dataset(bunch.data, bunch.target, features, description, classes)
@@ -84,7 +87,7 @@ def _fashion_components() -> tuple[np.ndarray, np.ndarray, tuple[str, ...]]:
         classes = tuple(map(str, stored["class_names"]))
     mean = _recipe("mean")
     components = _recipe("components")
-    X = np.concatenate([(chunk / 255 - mean) @ components.T for chunk in np.split(images, 8)])
+    X = np.concatenate([matmul(chunk / 255 - mean, components.T) for chunk in np.split(images, 8)])
     return X, y, classes
 
 
@@ -146,19 +149,19 @@ READERS: dict[str, Callable[[], Dataset]] = {
     "adult_scaled": _adult_scaled,
     "breast_cancer": partial(
         _from_sklearn,
-        sklearn_data.load_breast_cancer,
+        "breast_cancer",
         "569 biopsies with 30 measurements of cell nuclei, each malignant or benign. "
         "Wolberg, Street and Mangasarian (1995).",
     ),
     "diabetes": partial(
         _from_sklearn,
-        sklearn_data.load_diabetes,
+        "diabetes",
         "442 patients with ten measurements, and how far their diabetes had progressed a year "
         "later. Efron, Hastie, Johnstone and Tibshirani (2004).",
     ),
     "digits": partial(
         _from_sklearn,
-        sklearn_data.load_digits,
+        "digits",
         "1,797 handwritten digits, 8 by 8 pixels from 0 to 16. Alpaydin and Kaynak (1998).",
     ),
     "fashion10": _fashion10,
@@ -168,7 +171,7 @@ READERS: dict[str, Callable[[], Dataset]] = {
     "german_credit": _german_credit,
     "iris": partial(
         _from_sklearn,
-        sklearn_data.load_iris,
+        "iris",
         "150 irises of three species, with four measurements. Anderson (1935), Fisher (1936).",
     ),
 }

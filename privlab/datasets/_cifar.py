@@ -12,7 +12,6 @@ from privlab._utils.files import atomic_write
 from privlab.datasets._dataset import Dataset, numbered
 from privlab.datasets._downloads import download_folder, fetch, find, read, require_checksum
 from privlab.datasets._paper_tables import archive_members
-from privlab.datasets._patches import PatchFeatures
 
 _PIXELS = 3 * 32 * 32
 _COMPONENTS = 50
@@ -116,6 +115,9 @@ def _prepare_patches(photos: Callable[..., Photos]) -> Arrays:
 
     def images(pixels: np.ndarray) -> np.ndarray:
         return pixels.reshape(-1, 3, 32, 32).transpose(0, 2, 3, 1) / np.float32(255)
+
+    # This is imported late, because it needs scikit-learn.
+    from privlab.datasets._patches import PatchFeatures
 
     features = PatchFeatures(6, 256, 2, _PATCH_COMPONENTS, rng).fit(images(test[spent]))
     parts = np.array_split(np.vstack([train[order], test[kept]]), 20)

@@ -28,7 +28,7 @@ class Attempt:
     def __call__(self, *arguments: Any) -> Any:
         self.inputs = copy.deepcopy(arguments)
         # An oracle goes as it is, so that the check sees how it was used, and so does a generator.
-        copies = [value if _is_live(value) else copy.deepcopy(value) for value in arguments]
+        copies = [value if _is_live(value) else _copy_for_learner(value) for value in arguments]
         return call(self.function, *copies)
 
 
@@ -126,6 +126,15 @@ class Task:
         exercise = f"exercises.{self._name}" if self._lesson else self._name
         replay = f"{name_of(function)}(*{exercise}.inputs)"
         return f"  To replay that call: {replay}\n  For a hint: {exercise}.hint()"
+
+
+def _copy_for_learner(argument: Any) -> Any:
+    """A browser's indices have 32 bits, so there `np.bincount` and `np.repeat` refuse 64."""
+    is_wide = isinstance(argument, np.ndarray) and argument.dtype == np.int64
+    # The product of two such numbers still fits in 32 bits.
+    if is_wide and np.all(np.abs(argument) < 2**15):
+        return argument.astype(np.intp)
+    return copy.deepcopy(argument)
 
 
 def _is_live(argument: object) -> bool:

@@ -44,7 +44,7 @@ def bayes(rng: Generator) -> Case:
 def pair_prior(rng: Generator) -> Case:
     """Start from the counts, and make the people from them."""
     counts = rng.multinomial(rng.integers(30, 60), rng.dirichlet(np.ones(25)))
-    cells = rng.permutation(np.repeat(np.arange(25), counts))
+    cells = rng.permutation(np.repeat(np.arange(25), counts.tolist()))
     public = np.column_stack([cells // 5, cells % 5])
     prior = counts.reshape(5, 5) / len(public)
     independent = np.outer(prior.sum(axis=1), prior.sum(axis=0))

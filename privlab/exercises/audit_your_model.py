@@ -41,7 +41,7 @@ def in_people(rng: Generator) -> Case:
 )
 def person_means(rng: Generator) -> Case:
     """Plant each person's mean, and scatter the scores of that person's records around it."""
-    counts = rng.integers(2, 6, 5)
+    counts = rng.integers(2, 6, 5).tolist()
     means = rng.normal(0, 3, 5)
     noise = [rng.normal(size=count) for count in counts]
     scores = means.repeat(counts) + np.concatenate([part - part.mean() for part in noise])
@@ -63,7 +63,9 @@ class _Recipe:
     """A record's φ is its person's ease, plus `leak` if that person is a member, plus noise."""
 
     def __init__(self, leak: float, rng: Generator) -> None:
-        self._person = rng.permutation(np.arange(_PEOPLE).repeat(rng.integers(3, 7, _PEOPLE)))
+        self._person = rng.permutation(
+            np.arange(_PEOPLE).repeat(rng.integers(3, 7, _PEOPLE).tolist())
+        )
         self.ids = rng.choice(10**6, _PEOPLE, replace=False)[self._person]
         self._ease = rng.normal(0, 3, _PEOPLE)
         self._leak = leak

@@ -26,7 +26,7 @@ def grade_it(rng: Generator) -> Case:
     """Plant each class's size and its number of sensitive values."""
     sizes = rng.integers(7, 30, 5)
     kinds = rng.integers(2, 7, 5)
-    groups = rng.choice(100, 5, replace=False).repeat(sizes)
+    groups = rng.choice(100, 5, replace=False).repeat(sizes.tolist())
     classes = [np.resize(rng.permutation(9)[: kinds[i]], sizes[i]) for i in range(5)]
     secrets = np.concatenate(classes)
     order = rng.permutation(len(groups))

@@ -53,7 +53,7 @@ def intervals(rng: Generator) -> Case:
     utilities = -20_000.0 - rng.permutation(12)[:6]
     epsilon = rng.uniform(0.5, 2)
     sensitivity = int(rng.integers(3, 5))
-    owners = np.repeat(np.arange(6), widths)
+    owners = np.repeat(np.arange(6), widths.tolist())
 
     def probabilities(divisor: float) -> np.ndarray:
         return np.bincount(owners, softmax(epsilon * utilities[owners] / divisor), minlength=6)

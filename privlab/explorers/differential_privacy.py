@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
+import scipy  # It imports scipy.stats at its first use, so the first explorer need not wait.
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-from scipy.stats import beta, norm
 
-from privlab import lesson_seed
+from privlab import dp, lesson_seed
 from privlab._drawing.kit import (
     Drawing,
     Reading,
@@ -23,7 +23,6 @@ from privlab._drawing.kit import (
 from privlab._drawing.roc import roc_frame, rule_out
 from privlab._utils.inputs import require_number
 from privlab._utils.progress import progress
-from privlab.dp import gaussian_delta, max_tpr
 
 # Published counts are drawn as offsets from the true count without Maria.
 _OFFSETS = np.linspace(-7, 8, 301)
@@ -102,10 +101,10 @@ class _Worlds:
         # These are Clopper–Pearson bounds, on both sides of both rates at every cut.
         doubt = _FALSE_ALARMS / (2 * counts.size)
         misses = _RELEASES - counts
-        most = np.where(misses > 0, beta.isf(doubt, counts + 1, misses), 1)
-        least = np.where(counts > 0, beta.ppf(doubt, counts, misses + 1), 0)
-        self.is_above = np.any(least[1] > max_tpr(most[0], epsilon=epsilon, delta=delta))
-        self.is_below = np.any(least[0] > max_tpr(most[1], epsilon=epsilon, delta=delta))
+        most = np.where(misses > 0, scipy.stats.beta.isf(doubt, counts + 1, misses), 1)
+        least = np.where(counts > 0, scipy.stats.beta.ppf(doubt, counts, misses + 1), 0)
+        self.is_above = np.any(least[1] > dp.max_tpr(most[0], epsilon=epsilon, delta=delta))
+        self.is_below = np.any(least[0] > dp.max_tpr(most[1], epsilon=epsilon, delta=delta))
 
 
 @explorer(
@@ -164,7 +163,7 @@ def two_worlds(
             left.fill_between(_OFFSETS, heights, where=is_accused, color=color, alpha=0.25)
         left.axvline(threshold, color=palette.ATTACKER)
         left.text(threshold + 0.15, 1.07, "“member” →", color=palette.ATTACKER)
-        limit = max_tpr(rates, epsilon=epsilon, delta=delta)
+        limit = dp.max_tpr(rates, epsilon=epsilon, delta=delta)
         rule_out(right, rates, limit, label="ruled out by DP")
         # An attacker may as well say the opposite.
         if worlds.is_below:
@@ -186,7 +185,7 @@ def two_worlds(
             typical_noise=worlds.typical_noise,
             tpr=tpr,
             fpr=fpr,
-            allowed_tpr=max_tpr(fpr, epsilon=epsilon, delta=delta),
+            allowed_tpr=dp.max_tpr(fpr, epsilon=epsilon, delta=delta),
             is_broken=is_broken,
         )
 
@@ -204,8 +203,8 @@ def gaussian_tail(left: Axes, right: Axes, /) -> Drawing:
     right.axhline(1e-5, color=palette.BASELINE, linestyle=":")
     right.text(0.45, 2e-5, "target: 10⁻⁵", color=palette.BASELINE)
     sigmas = np.arange(2, 25) / 4
-    deltas = np.array([gaussian_delta(noise_multiplier=sigma, epsilon=1) for sigma in sigmas])
-    tails = norm.sf(sigmas - 0.5 / sigmas)
+    deltas = np.array([dp.gaussian_delta(noise_multiplier=sigma, epsilon=1) for sigma in sigmas])
+    tails = scipy.stats.norm.sf(sigmas - 0.5 / sigmas)
     losses = np.arange(-150, 301) / 50
     in_tail = losses >= 1
     weights = np.maximum(0, 1 - np.exp(1 - losses))
@@ -224,7 +223,7 @@ def gaussian_tail(left: Axes, right: Axes, /) -> Drawing:
         right.plot(shown, deltas[is_shown], "o-", color=palette.ATTACKER, markevery=[-1])
         right.plot(shown, tails[is_shown], "--", color=palette.BASELINE, label="P(L > ε)")
         exit_at = sigma - 0.5 / sigma
-        chance = norm.sf(exit_at)
+        chance = scipy.stats.norm.sf(exit_at)
         return Reading(
             f"With σ = {sigma:g}, the privacy loss exceeds ε = 1 with probability "
             f"{number(chance)}. Only a part of this probability counts toward δ, which is "

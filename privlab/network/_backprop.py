@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from privlab._utils.products import matmul
+
 
 @dataclass(frozen=True, eq=False)
 class Layers:
@@ -67,7 +69,7 @@ class RecordGradients:
             Its `coefs` and `intercepts` have the shapes of the network's, and are overwritten.
         """
         for layer, (inputs, slopes) in enumerate(zip(self.inputs, self.slopes, strict=True)):
-            np.matmul(inputs.T, slopes * weights[:, None], out=out.coefs[layer])
+            matmul(inputs.T, slopes * weights[:, None], out=out.coefs[layer])
             np.matmul(weights, slopes, out=out.intercepts[layer])
 
 
@@ -78,7 +80,7 @@ def forward(layers: Layers, X: np.ndarray) -> list[np.ndarray]:
         if len(values) > 1:
             # A row of zeros is twice as fast as the number 0.
             np.maximum(values[-1], np.zeros(len(coef), X.dtype), out=values[-1])
-        values.append(values[-1] @ coef)
+        values.append(matmul(values[-1], coef))
         values[-1] += intercept
     return values
 
@@ -93,7 +95,7 @@ def backward(layers: Layers, X: np.ndarray, classes: np.ndarray) -> RecordGradie
     slope[np.arange(len(X)), classes] -= 1
     slopes = [slope]
     for coef, hidden in zip(layers.coefs[:0:-1], inputs[:0:-1], strict=True):
-        slope = slope @ coef.T
+        slope = matmul(slope, coef.T)
         slope *= hidden > 0
         slopes.insert(0, slope)
     return RecordGradients(inputs, slopes)
