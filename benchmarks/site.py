@@ -11,7 +11,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.page import publish
-from tools.site.checks import dead_links, visiting
+from tools.site.checks import dead_links, own_pages, visiting
+from tools.site.launch import BROWSER_FOLDER
 
 MINUTES, MEGABYTES, KILOBYTES, MILLISECONDS = 30, 200, 1000, 30
 # Back and forth between two frames. The first two moves fetch them, and do not count.
@@ -38,12 +39,16 @@ def visit(site: Path) -> tuple[dict[str, float], list[float], list[str]]:
     """Each page's kB, each explorer's median ms, and the faults."""
     weights, times, faults = {}, [], dead_links(site)
     with visiting(site) as visitor:
-        for name in sorted(page.relative_to(site).as_posix() for page in site.rglob("*.html")):
+        for name in (page.relative_to(site).as_posix() for page in own_pages(site)):
             explorers = visitor.open(name)
             weights[name] = visitor.bytes_loaded() / 1000
             times += [median(explorer.evaluate(_TIME_FRAMES)) for explorer in explorers.all()]
             faults += [f"{name}: {fault}" for fault in visitor.faults()]
     return weights, times, faults
+
+
+def megabytes(folder: Path) -> float:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6
 
 
 def main(words: list[str]) -> int:
@@ -52,12 +57,12 @@ def main(words: list[str]) -> int:
         if not words:
             subprocess.run([sys.executable, "-m", "tools.site", "--out", site], check=True)
         minutes = (time.monotonic() - start) / 60
-        size = sum(file.stat().st_size for file in site.rglob("*") if file.is_file()) / 1e6
+        size = megabytes(site) - megabytes(site / BROWSER_FOLDER)
         frames = len(list(site.rglob("*.frame")))
         weights, times, misses = visit(site)
     figures = [
         ("Minutes to build", minutes, MINUTES),
-        (f"MB in all, with {frames:,} frames", size, MEGABYTES),
+        (f"MB without the browser edition, with {frames:,} frames", size, MEGABYTES),
         (f"kB of the heaviest of {len(weights)} pages", max(weights.values()), KILOBYTES),
         (f"ms to show a frame, median of {len(times)} explorers", median(times), MILLISECONDS),
         ("ms for the slowest explorer", max(times), MILLISECONDS),

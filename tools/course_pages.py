@@ -75,6 +75,11 @@ def manual() -> dict[str, list[Path]]:
     }
 
 
+def hours(taken: list[Lesson]) -> float:
+    """With the exercises."""
+    return sum(lesson.minutes + lesson.exercise_minutes for lesson in taken) / 60
+
+
 def _lessons_by_part() -> str:
     course = lessons().values()
     return "\n\n".join(
@@ -130,8 +135,8 @@ def _routes_table() -> str:
     for name, route in routes().items():
         taken = [course[number] for number in route.lessons]
         links = ", ".join(lesson.link(lesson.number) for lesson in taken)
-        hours = sum(lesson.minutes + lesson.exercise_minutes for lesson in taken) / 60
-        rows.append(f"| **{route.title}**<br>`{name}` | {links} | {hours:.0f} | {route.outcome} |")
+        title = f"**{route.title}**<br>`{name}`"
+        rows.append(f"| {title} | {links} | {hours(taken):.0f} | {route.outcome} |")
     return "\n".join(rows)
 
 

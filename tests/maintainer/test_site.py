@@ -1,24 +1,42 @@
 """The website, built with a few lessons' frames, and visited in Chromium."""
 
 import json
+import os
+import re
 import subprocess
 import sys
+from importlib import import_module
 from math import prod
 
+import nbformat
 import pytest
+from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 
-from tools.course_pages import ROOT, manual
+from privlab._utils.routes import routes
+from tools.course_pages import ROOT
+from tools.editions import learner_path
+from tools.labs import lab_sources
 from tools.lesson_run import run_in_this_process
-from tools.site.__main__ import main
-from tools.site.checks import dead_links, visiting
-from tools.site.frames import thinned
-from tools.site.repository import github_name
+from tools.lessons import NOTEBOOKS, sources
+from tools.reference import MANUALS
+from tools.site.checks import dead_links, own_pages, visiting
 
 START, LABELS, DP = (
     f"notebooks/{name}.html"
     for name in ("00_start_here", "06_extraction_from_labels", "12_differential_privacy")
 )
+ARTICLE = SoupStrainer("article")
+STATEMENT = re.compile(r"\*\*Exercise \d+\. |`lab\.practice\(function\)`")
+ONLY_IN_JUPYTER = re.compile(
+    r"Shift\+Enter|Run All|[Dd]ouble-click|Fill in the function|lesson downloads|edit the prompt"
+    r"|\b[Rr]un (the|this|that|each|its) (\w+ ){0,2}(cells?|lesson)\b|This kernel|You have finished"
+)
+WRAPPED_LINES = """all => all.map(table => {
+  const style = getComputedStyle(table);
+  const height = table.clientHeight - 2 * parseFloat(style.paddingTop);
+  return height / parseFloat(style.lineHeight) - table.textContent.trimEnd().split("\\n").length;
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -42,12 +60,6 @@ def test_no_link_is_dead(site):
 def test_a_check_shows_only_its_sentence(site):
     page = (site / START).read_text(encoding="utf-8")
     assert '<p class="check">✓ ' in page and "A folded check" not in page
-
-
-def test_a_dead_link_is_noticed(tmp_path):
-    links = "".join(f'<a href="{to}"></a>' for to in ("#here", "#gone", "b.html", "/a.html"))
-    (tmp_path / "a.html").write_text(f'<p id="here">{links}')
-    assert sorted(dead_links(tmp_path)) == ["a.html: #gone", "a.html: /a.html", "a.html: b.html"]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +122,7 @@ def test_frames_load_on_demand_and_a_lost_one_leaves_no_stale_picture(visitor):
 
 def test_an_explorer_that_spends_queries_says_that_it_needs_a_kernel(visitor):
     visitor.open(LABELS)
-    expect(visitor.page.locator("img + p", has_text="needs a running kernel")).to_have_count(1)
+    expect(visitor.page.get_by_text("works only in a running notebook")).to_have_count(1)
 
 
 def test_a_question_unfolds_its_reason(visitor):
@@ -147,58 +159,194 @@ def test_a_handout_has_its_answers_and_all_its_code(visitor):
 def test_each_page_links_to_binder(site):
     launch = "https://mybinder.org/v2/gh/some/course/HEAD?urlpath=lab/tree/notebooks/"
     assert f"{launch}12_differential_privacy.ipynb" in (site / DP).read_text("utf-8")
-    pages = [page for page in site.rglob("*.html") if page.name != "search.html"]
+    pages = [page for page in own_pages(site) if page.name != "search.html"]
     assert [page.name for page in pages if launch not in page.read_text("utf-8")] == []
 
 
 def test_every_setting_has_its_frame(site):
-    described = list(site.glob("frames/*/*/explorer.json"))
-    assert len(described) > 5
-    for file in described:
-        controls = json.loads(file.read_text())["controls"]
-        assert len(list(file.parent.glob("*.frame"))) == prod(len(c["labels"]) for c in controls)
+    explorers = [
+        tag for name in (START, LABELS, DP) for tag in article(site, name)(class_="explorer")
+    ]
+    assert len(explorers) > 5
+    for tag in explorers:
+        frames = list((site / "notebooks" / tag["data-frames"]).glob("*.frame"))
+        controls = json.loads(tag["data-about"])["controls"]
+        assert len(frames) == prod(len(control["labels"]) for control in controls)
 
 
-def test_thinning_keeps_ends_choices_and_wanted_settings():
-    first, second, choices = thinned([41, 30, 5], [{7, 8}, {1}, {0}], [True, True, False], 400)
-    assert {0, 7, 8, 40} <= set(first) and {0, 1, 29} <= set(second) and choices == [0, 1, 2, 3, 4]
-    assert 300 < len(first) * len(second) * 5 <= 400
-    assert thinned([3, 4], [{0}, {0}], [True, True], 400) == [[0, 1, 2], [0, 1, 2, 3]]
+def article(site, name):
+    return BeautifulSoup((site / name).read_bytes(), "html.parser", parse_only=ARTICLE)
 
 
-@pytest.mark.parametrize(
-    "typed",
-    [
-        "a-b/c.d",
-        "https://github.com/a-b/c.d/",
-        "github.com/a-b/c.d",
-        "git@github.com:a-b/c.d.git",
-        "https://me:password@github.com/a-b/c.d.git",
-    ],
-)
-def test_the_repository_may_be_written_in_any_usual_way(typed):
-    assert github_name(typed) == "a-b/c.d"
+@pytest.fixture(scope="module")
+def articles(site):
+    """Of each lesson and lab, by its notebook's path inside notebooks/."""
+    paths = [learner_path(source).relative_to(NOTEBOOKS) for source in sources() + lab_sources()]
+    return {path: article(site, "notebooks" / path.with_suffix(".html")) for path in paths}
 
 
-@pytest.mark.parametrize("typed", ["course", "https://example.org/a/b", "a/b) [x](y"])
-def test_no_address_is_invented(typed):
-    with pytest.raises(ValueError, match="OWNER/NAME"):
-        github_name(typed)
+def test_a_page_offers_its_notebook_at_the_top_and_beside_each_exercise(articles):
+    for path, page in articles.items():
+        browser = "../" * len(path.parts) + "browser"
+        top, *rows = page.select(".actions")
+        cells = nbformat.read(NOTEBOOKS / path, 4).cells
+        statements = [cell.id for cell in cells if STATEMENT.search(cell.source)]
+        assert len(rows) == len(statements) > 0, path
+        for row in (top, *rows):
+            assert row.select_one("[download]")["href"] == f"{browser}/files/{path.as_posix()}"
+        runs = [link["href"] for link in page.select("a.run")]
+        if path.name.startswith("31"):
+            assert runs == [] and "does not run in the browser" in top.text
+        else:
+            run = f"{browser}/lab/index.html?path={path.as_posix()}&run"
+            assert runs == [run, *(f"{run}&cell={cell}" for cell in statements)]
 
 
-def test_a_folder_with_other_work_is_refused(tmp_path, capsys):
-    (tmp_path / "index.html").write_text("mine")
-    with pytest.raises(SystemExit):
-        main(["--out", str(tmp_path)])
-    assert "Name a new folder" in capsys.readouterr().err
-    assert (tmp_path / "index.html").read_text() == "mine"
+def test_no_page_tells_its_reader_to_do_what_only_a_notebook_can(articles):
+    false = []
+    for path, page in articles.items():
+        for block in page.select("p, .output"):
+            text = " ".join(block.text.split())
+            if ONLY_IN_JUPYTER.search(text) and not re.search("notebook|Binder", text):
+                false.append(f"{path}: {text}")
+    assert false == []
 
 
-def test_the_readme_lists_the_whole_manual():
-    listed = {page for pages in manual().values() for page in pages}
-    assert listed == {
-        *ROOT.glob("docs/*.md"),
-        *ROOT.glob("notebooks/*.md"),
-        ROOT / "CHANGELOG.md",
-        ROOT / "CONTRIBUTING.md",
-    }
+def code_of(page):
+    return "\n".join(block.text for block in page.select(".highlight-python pre"))
+
+
+def test_the_code_of_a_page_defines_every_name_that_it_uses(articles, tmp_path):
+    for path, page in articles.items():
+        (tmp_path / f"{path.stem}.py").write_text(code_of(page), encoding="utf-8")
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "F821", tmp_path]
+    checked = subprocess.run(command, capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout
+
+
+def test_the_code_of_a_page_runs_when_pasted(site, tmp_path):
+    command = [sys.executable, "-c", code_of(article(site, START))]
+    settings = os.environ | {"MPLBACKEND": "agg", "PRIVLAB_STRICT": "0", "PYTHONUTF8": "1"}
+    ran = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, encoding="utf-8")
+    assert "Not attempted yet" in ran.stdout, ran.stderr
+
+
+@pytest.fixture(scope="module")
+def phone(visitor):
+    with visitor.on_a_phone() as phone:
+        yield phone
+
+
+def test_the_front_page_starts_the_course_and_has_a_working_explorer(visitor, phone):
+    for reader in (visitor, phone):
+        explorer = reader.open("index.html")
+        for words in ("Start in your browser", "Choose a route"):
+            link = reader.page.locator(".actions").get_by_role("link", name=words)
+            expect(link).to_be_in_viewport(ratio=1)
+    explorer.get_by_role("slider").last.press("End")
+    expect(explorer.get_by_role("status")).to_contain_text("a threshold of 4 says")
+    for route in routes().values():
+        expect(phone.page.locator("#choose-a-route")).to_contain_text(route.title)
+
+
+def swipe(page, element, across, down):
+    element.evaluate("element => element.scrollIntoView({block: 'center'})")
+    box, screen = element.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + 0.8 * box["width"], box["y"] + 0.8 * box["height"]
+    before = page.evaluate("scrollY")
+    for step in range(9):
+        point = {"x": x + across * step / 8, "y": y + down * step / 8}
+        kind = "touchMove" if step else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    page.wait_for_timeout(200)  # A finger that rests before it lifts leaves no momentum.
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    return page.evaluate("scrollY") - before
+
+
+def test_a_swipe_scrolls_and_only_a_tap_moves_a_control(phone):
+    explorer = phone.open("index.html")
+    pad, threshold = explorer.locator(".privlab-pad"), explorer.get_by_role("slider").last
+    first = threshold.input_value()
+    assert swipe(phone.page, pad, across=0, down=-120) > 50
+    swipe(phone.page, pad, across=-120, down=0)
+    assert explorer.locator(".privlab-window").evaluate("window => window.scrollLeft") > 50
+    assert threshold.input_value() == first
+    pad.tap(position={"x": 0.7 * pad.bounding_box()["width"], "y": 30})
+    expect(threshold).not_to_have_value(first)
+
+
+def test_on_a_phone_pictures_are_large_and_sharp_and_tables_keep_their_lines(phone):
+    phone.open(DP)
+    page = phone.page
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    two_worlds = page.locator(".explorer:has(.privlab-pad) canvas").first
+    for picture in [two_worlds, *page.locator("article img").all()]:
+        shown, stored = picture.evaluate("e => [e.clientWidth, e.naturalWidth ?? e.width]")
+        assert shown >= 700 and stored >= 2 * 940
+    phone.open("notebooks/26_linkage_and_anonymity.html")
+    tables = page.locator(".output pre", has_text=re.compile(r"\d {3,}\d"))
+    extra_lines = tables.evaluate_all(WRAPPED_LINES)
+    assert extra_lines and max(extra_lines) < 1
+
+
+def test_nothing_that_arrives_late_moves_the_text(visitor):
+    with visitor.on_a_phone() as phone:
+        page, waiting = phone.page, []
+        # Sharing one font leaves only the pictures to differ.
+        page.route("**/*.woff2", lambda route: route.abort())
+        page.route(re.compile(r"\.(frame|webp)$"), lambda route: waiting.append(route))
+        page.goto(phone.address + DP, wait_until="domcontentloaded")
+        page.evaluate("document.fonts.ready.then(() => 0)")
+        last_heading = page.locator("article h2").last
+        before = last_heading.evaluate("heading => heading.offsetTop")
+        expect(page.locator("canvas[data-frame]")).to_have_count(0)
+        page.unroute_all()
+        page.wait_for_load_state()
+        expect(page.locator("canvas[data-frame]")).to_have_count(page.locator(".explorer").count())
+        assert waiting and abs(last_heading.evaluate("heading => heading.offsetTop") - before) < 5
+
+
+def test_a_link_to_a_section_lands_on_it(visitor, phone):
+    for reader in (visitor, phone):
+        reader.page.goto("about:blank")
+        reader.open(f"{DP}#exercises")
+        assert 0 <= reader.page.locator("#exercises > h2").bounding_box()["y"] < 120
+
+
+def search(visitor, words):
+    visitor.open(f"search.html?q={words}")
+    expect(visitor.page.locator(".search-summary")).to_contain_text("Search finished")
+    found = visitor.page.locator("#search-results li")
+    expect(found.locator(".context")).to_have_count(found.count())
+    return found
+
+
+def test_search_ignores_accents_and_typesets_formulas(visitor):
+    pages = {}
+    for word in ("Rényi", "Renyi"):
+        found = search(visitor, word)
+        pages[word] = set(found.locator("a").evaluate_all("all => all.map(a => a.pathname)"))
+    assert pages["Renyi"] == pages["Rényi"] and len(pages["Renyi"]) > 5
+    assert found.filter(has_text="Rényi").count() > 5
+    assert found.locator(".katex").count() > 0
+    found.locator("annotation").evaluate_all("all => all.forEach(source => source.remove())")
+    assert "\\" not in "".join(found.all_text_contents())
+
+
+def test_code_has_an_edge_and_can_be_copied(visitor):
+    visitor.open(START)
+    page = visitor.page
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    block = page.locator(".highlight-python .highlight").first
+    expect(block).to_have_css("border-top-width", "1px")
+    block.get_by_role("button").click()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied.strip() == block.locator("pre").inner_text().strip()
+    expect(page.locator(".output button")).to_have_count(0)
+
+
+def test_each_name_of_the_reference_has_its_anchor(site):
+    for module in MANUALS:
+        page = article(site, f"docs/reference/{module}.html")
+        anchors = {link["href"] for link in page.select(".headerlink")}
+        assert {f"#{module}.{name}" for name in import_module(module).__all__} <= anchors

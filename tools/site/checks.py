@@ -9,12 +9,14 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
-from playwright.sync_api import Locator, Page, Route, expect
+from playwright.sync_api import Locator, Page, Route, ViewportSize, expect
 
 from tools.browser import new_page
 from tools.site.generator import npm_package
+from tools.site.launch import BROWSER_FOLDER
 
-_SUB_PATH = "/a/course/"
+SUB_PATH = "/a/course/"
+_PHONE = ViewportSize(width=390, height=844)
 _AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))
   .map(({id, nodes}) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`)"""
@@ -31,9 +33,9 @@ _RIGHT_EDGE = """() => {
 _BYTES = """() => performance.getEntries().reduce((sum, e) => sum + (e.decodedBodySize ?? 0), 0)"""
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class SubPathHandler(SimpleHTTPRequestHandler):
     def translate_path(self, path: str) -> str:
-        inside = path.removeprefix(_SUB_PATH) if path.startswith(_SUB_PATH) else "missing"
+        inside = path.removeprefix(SUB_PATH) if path.startswith(SUB_PATH) else "missing"
         return super().translate_path(f"/{inside}")
 
     def log_message(self, *_details: object) -> None:
@@ -52,6 +54,16 @@ class Visitor:
         self.errors.append(f"It asked for {route.request.url}")
         route.abort()
 
+    @contextmanager
+    def on_a_phone(self) -> Iterator["Visitor"]:
+        """Another visitor, with a narrow and dense touch screen."""
+        browser = self.page.context.browser
+        assert browser
+        with browser.new_context(
+            viewport=_PHONE, device_scale_factor=2, is_mobile=True, has_touch=True
+        ) as phone:
+            yield Visitor(phone.new_page(), self.address)
+
     def open(self, name: str) -> Locator:
         """Returns the page's explorers, once all have a picture."""
         self.errors.clear()
@@ -69,14 +81,15 @@ class Visitor:
     def faults(self) -> list[str]:
         """On the open page, with its answers unfolded, at a phone's width."""
         page, usual = self.page, self.page.viewport_size
-        page.set_viewport_size({"width": 390, "height": 844})
+        page.set_viewport_size(_PHONE)
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        page.evaluate("new Promise(requestAnimationFrame)")  # for the page to notice its new size
         page.add_script_tag(content=_axe())
         found = self.errors + page.evaluate(_AXE)
         found += [f"Raw markup: {each}" for each in page.evaluate(_TEXT_OUTSIDE_FORMULAS)]
         broken = page.locator(".math:not(:has(.katex)), .katex-error, .katex [mathcolor='#cc0000']")
         found += [f"Broken formula: {each}" for each in broken.all_text_contents()]
-        if (width := page.evaluate(_RIGHT_EDGE)) > 390:
+        if (width := page.evaluate(_RIGHT_EDGE)) > _PHONE["width"]:
             found.append(f"It is {width} pixels wide")
         if usual:
             page.set_viewport_size(usual)
@@ -91,20 +104,26 @@ def _axe() -> str:
 
 @contextmanager
 def visiting(site: Path) -> Iterator[Visitor]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=site)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SubPathHandler, directory=site)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             with new_page() as page:
-                yield Visitor(page, f"http://127.0.0.1:{server.server_port}{_SUB_PATH}")
+                yield Visitor(page, f"http://127.0.0.1:{server.server_port}{SUB_PATH}")
         finally:
             server.shutdown()
+
+
+def own_pages(site: Path) -> list[Path]:
+    """Without JupyterLite's, which are an application and not pages of text."""
+    pages = site.rglob("*.html")
+    return sorted(page for page in pages if not page.is_relative_to(site / BROWSER_FOLDER))
 
 
 def dead_links(site: Path) -> list[str]:
     """Within the site, headings included. Links to other hosts are not followed."""
     links: list[tuple[Path, str]] = []
     places = {}
-    for page in site.resolve().rglob("*.html"):
+    for page in own_pages(site.resolve()):
         tags = BeautifulSoup(page.read_bytes(), "html.parser").find_all()
         places[page] = {"", "top"} | {tag.get("id") for tag in tags}
         links += {(page, str(tag[name])) for tag in tags for name in {"href", "src"} & {*tag.attrs}}

@@ -1,11 +1,11 @@
 """Run a lesson's solutions, and store what each explorer draws at each of its settings.
 
-An explorer's folder holds `explorer.json`, `background.png`, `still.png`, and a file for each
-frame, named by its controls' positions. That is a line of JSON, and then its layer as a PNG.
+An explorer's folder holds `background.webp`, `still.png`, and a file for each frame, named by its
+controls' positions. That is a line of JSON, and then its layer as a PNG or WebP picture.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 from math import prod
 from pathlib import Path
@@ -19,10 +19,13 @@ from privlab._drawing.explorer import Explorer
 from privlab._drawing.field import Field
 from tools import reveals
 from tools.editions import learner_path, solutions_path
-from tools.lesson_run import run_in_this_process
+from tools.lesson_run import ShownExplorer, run_in_this_process
+from tools.site.pictures import as_webp
 
 MOST_FRAMES = 2500
 NEVER_THINNED = ("decimals", "norm_ball", "two_worlds")
+SHARP = 2  # pixels for each CSS pixel, as on a dense screen
+MOST_SHARP_FRAMES = 400  # A sharp frame takes three times as long to draw and store.
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,9 @@ class Recorded:
     needs_kernel: bool
     alt: str
     still: bytes  # at the first setting or, if it needs a kernel, the revealed one
+    answer: bytes | None  # the still in the folded answer below it
+    folder: str = ""  # inside the site's folder of frames
+    described: dict[str, Any] = field(default_factory=dict)
 
 
 def record_lesson(source: Path, frames: Path) -> list[Recorded]:
@@ -40,23 +46,21 @@ def record_lesson(source: Path, frames: Path) -> list[Recorded]:
     run = run_in_this_process(solutions_path(source))
     recorded = []
     for place, (shown, reveal) in enumerate(zip(run.explorers, answers, strict=True)):
-        scope = shown.variables_after
-        folder = frames / source.name[:2] / str(place)
-        recorded.append(_record(shown.explorer, reveal, scope, folder, shown.name in NEVER_THINNED))
+        folder = f"{source.name[:2]}/{place}"
+        recorded.append(replace(_record(shown, reveal, frames / folder), folder=folder))
     return recorded
 
 
-def _record(
-    explorer: Explorer, reveal: str | None, scope: dict[str, Any], folder: Path, is_whole: bool
-) -> Recorded:
+def _record(shown: ShownExplorer, reveal: str | None, folder: Path) -> Recorded:
+    explorer, is_whole = shown.explorer, shown.name in NEVER_THINNED
     view, counts = explorer._view, [len(c.options) for c in explorer.controls.values()]
     takes_typing = any(isinstance(control, Field) for control in explorer.controls.values())
     needs_kernel = takes_typing or any(g["presses"] for pad in view.pads for g in pad["grips"])
-    start, still = _positions(explorer), explorer.still(footnote="")
-    revealed = eval(reveal, scope | {"explorer": explorer}) if reveal else explorer
+    start, still = _positions(explorer), explorer.still(SHARP, footnote="")
+    scope = shown.variables_after | {"explorer": explorer}
+    answer = eval(reveal, scope).still(SHARP, footnote="") if reveal else None
     if needs_kernel or not counts:
-        still = revealed.still(reveals.SCALE, footnote="")
-        return Recorded(prod(counts), 0, needs_kernel, explorer.alt, still)
+        return Recorded(prod(counts), 0, needs_kernel, explorer.alt, answer or still, answer)
     wanted = [{a, b} for a, b in zip(start, _positions(explorer), strict=True)]
     shortcuts = _shortcuts(explorer, counts)
     for moves in shortcuts.values():
@@ -64,17 +68,31 @@ def _record(
             wanted[control].add(position)
     is_slider = [isinstance(c, ipywidgets.SelectionSlider) for c in explorer.controls.values()]
     grid = thinned(counts, wanted, is_slider, prod(counts) if is_whole else MOST_FRAMES)
+    kept = prod(map(len, grid))
+    if is_whole or kept <= MOST_SHARP_FRAMES:
+        view.scale = SHARP
     folder.mkdir(parents=True)
-    (folder / "background.png").write_bytes(view.background)
     (folder / "still.png").write_bytes(still)
+    _store_frames(explorer, grid, folder)
+    _move(explorer, start)
     described = _described(explorer, grid, start, shortcuts)
-    (folder / "explorer.json").write_text(json.dumps(described), encoding="utf-8")
+    return Recorded(prod(counts), kept, False, explorer.alt, still, answer, described=described)
+
+
+def _store_frames(explorer: Explorer, grid: list[list[int]], folder: Path) -> None:
+    view = explorer._view
+    (folder / "background.webp").write_bytes(as_webp(view.background))
     for shown in product(*(range(len(kept)) for kept in grid)):
         _move(explorer, [kept[place] for kept, place in zip(grid, shown, strict=True)])
-        words = {name: view.frame[name] for name in ("corner", "sentence", "tokens")}
+        # Converting takes longer than drawing, so it pays only for the large layers.
+        layer = view.frame["layer"]
+        layer = as_webp(layer, effort=1) if view.scale == SHARP else layer
         file = folder / f"{'-'.join(map(str, shown))}.frame"
-        file.write_bytes(json.dumps(words).encode() + b"\n" + view.frame["layer"])
-    return Recorded(prod(counts), prod(map(len, grid)), False, explorer.alt, still)
+        file.write_bytes(json.dumps(_words(explorer)).encode() + b"\n" + layer)
+
+
+def _words(explorer: Explorer) -> dict[str, Any]:
+    return {name: explorer._view.frame[name] for name in ("corner", "sentence", "tokens")}
 
 
 def thinned(
@@ -151,6 +169,7 @@ def _described(
     return {
         "alt": view.alt,
         "size": view.size,
+        "firstFrame": _words(explorer),
         "sequence": view.sequence,
         "controls": controls,
         "pads": [

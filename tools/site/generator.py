@@ -17,7 +17,16 @@ HERE = Path(__file__).parent
 _SETTINGS = {
     "project": "privlab",
     "html_title": "privlab",
-    "extensions": ["myst_parser", "sphinx.ext.mathjax"],
+    "extensions": [
+        "myst_parser",
+        "sphinx.ext.mathjax",
+        "sphinx_copybutton",
+        "tools.site.anchors",
+        "tools.site.pictures",
+        "tools.site.search",
+    ],
+    "copybutton_selector": "div:not(.output) > div.highlight > pre",
+    "copybutton_exclude": ".gp, .go",  # the prompts and outputs of an example
     "myst_enable_extensions": ["attrs_block", "attrs_inline", "dollarmath"],
     "myst_dmath_double_inline": True,
     "myst_heading_anchors": 3,

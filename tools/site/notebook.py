@@ -1,51 +1,94 @@
 """A built notebook as one page of Markdown, with its pictures beside it."""
 
 import base64
-import io
 import json
 import re
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from PIL import Image
 
+from privlab._utils.course import EXERCISE_HEADING
 from tools import reveals
+from tools.editions import is_notebook_only
 from tools.site.frames import Recorded
+from tools.site.launch import Launcher
+from tools.site.markup import fenced, raw_html
+from tools.site.pictures import save_small
 
 _DISPLAYED = re.compile(r"\$\$(.+?)\$\$", re.S)
 _ONLY_LIVE = "<p><small>Run this cell to have your answer recorded.</small></p>"
+# Such an output only tells the reader of a notebook what to do next.
+_WAITING = re.compile(r"Not attempted yet|[Rr]un this cell")
+_ASKS = re.compile(r"^exercises\.questions\.ask\(.*\)$", re.M)
+# Spaces or bars line its columns up, so wrapping would put numbers under the wrong headings.
+_COLUMNS = re.compile(r"  |^ |\|", re.M)
 
 
-def as_markdown(notebook: Path, page: Path, recorded: list[Recorded] | None) -> str:
-    blocks, explorers = [], enumerate(recorded or [])
-    for cell in nbformat.read(notebook, 4).cells:
+def as_markdown(launcher: Launcher, page: Path, recorded: list[Recorded] | None) -> str:
+    cells = nbformat.read(launcher.notebook, 4).cells
+    drawn, statements = _by_cell(cells, recorded), _statements(cells)
+    blocks, above = [], None
+    for cell in cells:
+        if is_notebook_only(cell):
+            continue
         file = page.with_name(f"{page.stem}-{cell.id}.webp")
         if cell.cell_type == "markdown":
-            blocks.append(_prose(cell, file))
-            continue
-        if cell.metadata.get("jupyter", {}).get("source_hidden"):
-            blocks += map(_check, "".join(output.text for output in cell.outputs).splitlines())
-            continue
-        if not (cell.outputs and "questions.ask(" in cell.source):
-            blocks.append(_fenced("python", cell.source))
-        outputs = [_output(each, file, number) for number, each in enumerate(cell.outputs)]
-        if recorded and reveals.shows_explorer(cell):
-            place, explorer = next(explorers)
-            outputs[-1] = _explorer(explorer, f"../frames/{page.stem[:2]}/{place}/", file)
-            if "image/png" not in cell.outputs[-1].data:
-                outputs.append(_note("Here the worked solution draws it."))
-        blocks += outputs
+            blocks.append(_prose(cell, file, above.answer if above else None))
+        else:
+            blocks += _code(cell, file, drawn.get(cell.id), launcher.root)
+        if cell.id in statements:
+            blocks.append(launcher.at_exercise(cell.id))
+        above = drawn.get(cell.id)
     return "\n\n".join(blocks) + "\n"
 
 
-def _prose(cell: NotebookNode, file: Path) -> str:
+def one_explorer(notebook: Path, name: str, page: Path, recorded: list[Recorded] | None) -> str:
+    """The first that `explore.name` shows, for a page in the site's top folder."""
+    cells = nbformat.read(notebook, 4).cells
+    cell = next(c for c in cells if reveals.shows_explorer(c) and f"explore.{name}(" in c.source)
+    file = page.with_name(f"{page.stem}-{cell.id}.webp")
+    if explorer := _by_cell(cells, recorded).get(cell.id):
+        return _explorer(explorer, "", file)
+    return _output(cell.outputs[-1], file, 0)
+
+
+def _by_cell(cells: list[NotebookNode], recorded: list[Recorded] | None) -> dict[str, Recorded]:
+    showing = [cell.id for cell in cells if reveals.shows_explorer(cell)]
+    return dict(zip(showing, recorded, strict=True)) if recorded else {}
+
+
+def _statements(cells: list[NotebookNode]) -> set[str]:
+    """The ids of the cells that state an exercise, or the task of a lab."""
+    return {
+        cell.id
+        for cell, following in pairwise(cells)
+        if EXERCISE_HEADING.search(cell.source)
+        or following.metadata.get("privlab", {}).get("role") == "reference"
+    }
+
+
+def _prose(cell: NotebookNode, file: Path, sharper: bytes | None) -> str:
     for picture in cell.get("attachments", {}).values():
-        save_small(file, base64.b64decode(picture["image/png"]))
+        save_small(file, sharper or base64.b64decode(picture["image/png"]))
     # Jupyter finds a displayed formula anywhere, and MyST only in a block of its own.
     text = _DISPLAYED.sub(lambda found: " ".join(found[0].split()), cell.source)
     return text.replace(f"attachment:{reveals.FILE}", file.name)
+
+
+def _code(cell: NotebookNode, file: Path, explorer: Recorded | None, root: str) -> list[str]:
+    if cell.metadata.get("jupyter", {}).get("source_hidden"):
+        return list(map(_check, "".join(output.text for output in cell.outputs).splitlines()))
+    # A question stands in place of the line that asks it, and the cell's imports stay.
+    source = _ASKS.sub("", cell.source).strip() if cell.outputs else cell.source
+    outputs = [_output(each, file, number) for number, each in enumerate(cell.outputs)]
+    if explorer:
+        outputs[-1] = _explorer(explorer, root, file)
+        if "image/png" not in cell.outputs[-1].data:
+            outputs.append(_note("Here the worked solution draws it."))
+    return [fenced("python", source), *outputs] if source else outputs
 
 
 def _output(output: NotebookNode, file: Path, number: int) -> str:
@@ -54,19 +97,28 @@ def _output(output: NotebookNode, file: Path, number: int) -> str:
         alt = output.metadata.get("image/png", {}).get("alt", data["text/plain"])
         picture = base64.b64decode(data["image/png"])
         return _image(file.with_stem(f"{file.stem}-{number}"), picture, alt)
+    text = data.get("text/plain") or output.get("text", "").rstrip()
+    if _WAITING.search(text):
+        return ""
     if "text/html" in data:
-        return _fenced("{raw} html", data["text/html"].replace(_ONLY_LIVE, ""))
-    return "{.output}\n" + _fenced("text", data.get("text/plain") or output.text.rstrip())
+        return raw_html(data["text/html"].replace(_ONLY_LIVE, ""))
+    is_table = "\n" in text and _COLUMNS.search(text)
+    classes = "{.output .columns}" if is_table else "{.output}"
+    return f"{classes}\n{fenced('text', text)}"
 
 
-def _explorer(explorer: Recorded, frames: str, file: Path) -> str:
+def _explorer(explorer: Recorded, root: str, file: Path) -> str:
     if not explorer.kept:
         still = _image(file, explorer.still, explorer.alt)
-        reason = "This explorer needs a running kernel, so this is a still. Open the notebook."
+        reason = "This is a still, because this explorer works only in a running notebook."
         return f"{still}\n\n{_note(reason)}" if explorer.needs_kernel else still
+    frames = f"{root}frames/{explorer.folder}/"
     # Without scripts, a browser loads the still in place of the frames.
     still = f'<noscript><img src="{frames}still.png" alt="{escape(explorer.alt)}"></noscript>'
-    block = _fenced("{raw} html", f'<div class="explorer" data-frames="{frames}">{still}</div>')
+    # In the page itself, so that the explorer has its full height before anything is fetched.
+    about = escape(json.dumps(explorer.described, ensure_ascii=False, separators=(",", ":")))
+    tag = f'<div class="explorer" data-frames="{frames}" data-about="{about}">{still}</div>'
+    block = raw_html(tag, is_searched=False)
     if explorer.kept == explorer.settings:
         return block
     fewer = f"This page has {explorer.kept:,} of the notebook's {explorer.settings:,} settings."
@@ -74,7 +126,7 @@ def _explorer(explorer: Recorded, frames: str, file: Path) -> str:
 
 
 def _check(sentence: str) -> str:
-    return _fenced("{raw} html", f'<p class="check">{escape(sentence)}</p>')
+    return raw_html(f'<p class="check">{escape(sentence)}</p>')
 
 
 def _note(text: str) -> str:
@@ -84,13 +136,3 @@ def _note(text: str) -> str:
 def _image(file: Path, picture: bytes, alt: str) -> str:
     save_small(file, picture)
     return f"```{{image}} {file.name}\n:alt: {json.dumps(alt, ensure_ascii=False)}\n```"
-
-
-def save_small(file: Path, picture: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    Image.open(io.BytesIO(picture)).save(file, lossless=True)  # smaller than the PNG
-
-
-def _fenced(language: str, text: str) -> str:
-    fence = "```" + max(re.findall("`+", text), default="")
-    return f"{fence}{language}\n{text}\n{fence}"

@@ -8,43 +8,71 @@ from pathlib import Path
 from tools.course_pages import ROOT, manual
 from tools.editions import learner_path, solutions_path
 from tools.labs import lab_sources
-from tools.lessons import lessons, sources
+from tools.lessons import Lesson, lessons
 from tools.site.frames import Recorded
-from tools.site.notebook import as_markdown, save_small
+from tools.site.front import front_page
+from tools.site.launch import Launcher
+from tools.site.notebook import as_markdown
+from tools.site.pictures import save_small
 from tools.site.repository import binder_link
 
 _LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)(#[^)\s]+)?\)")
 _GRAPH = re.compile(r"```mermaid\ngraph LR\n(.*?)```", re.S)
+_TITLE = re.compile(r"^# .*", re.M)
+_FRONT = ROOT / "index.md"  # where its links start from, although no such file exists
 _FIRST_LESSON = "notebooks/00_start_here.ipynb"
 
 
 def write_all(folder: Path, recorded: dict[str, list[Recorded]], repository: str | None) -> None:
-    texts: dict[Path, str] = {}
-    for source in sources() + lab_sources():
-        for path in (learner_path(source), solutions_path(source)):
-            explorers = recorded.get(source.stem) if path == learner_path(source) else None
-            texts[path] = as_markdown(path, _page(folder, path), explorers)
-    for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("notebooks/*.md")):
-        texts[path] = _GRAPH.sub(_as_list, path.read_text(encoding="utf-8"))
-    texts[ROOT / "README.md"] += _navigation()
-    texts[ROOT / "docs/reference.md"] += "\n```{toctree}\n:hidden:\n:glob:\n\nreference/*\n```\n"
+    course = lessons()
+    texts = _notebooks(folder, course, recorded, repository)
+    front = front_page(_page(folder, _FRONT), course, recorded)
+    others = {_FRONT: front + _navigation(course)} | _manual()
+    if repository:
+        link = f"[Run the course on Binder]({binder_link(repository, _FIRST_LESSON)}){{.binder}}"
+        # The front page leads with its own way to start.
+        others = {
+            path: f"{text}\n{link}\n" if path == _FRONT else _below_title(text, link)
+            for path, text in others.items()
+        }
+    texts |= others
     for path, text in texts.items():
-        text = _with_site_links(text, path, folder, set(texts))
-        if repository:
-            notebook = path.relative_to(ROOT).as_posix() if path.suffix == ".ipynb" else None
-            words = "Run this notebook on Binder" if notebook else "Run the course on Binder"
-            link = f"[{words}]({binder_link(repository, notebook or _FIRST_LESSON)}){{.binder}}"
-            text = re.sub(r"^# .*", rf"\g<0>\n\n{link}\n", text, count=1, flags=re.M)
-        if path.parent.name == "solutions":
-            text = f"---\norphan: true\nno-search: true\n---\n\n{text}"
-            text = re.sub(r"^# .*", r"\g<0>: solutions", text, count=1, flags=re.M)
         _page(folder, path).parent.mkdir(parents=True, exist_ok=True)
-        _page(folder, path).write_text(text, encoding="utf-8")
+        _page(folder, path).write_text(_with_site_links(text, path, folder, set(texts)), "utf-8")
+
+
+def _notebooks(
+    folder: Path,
+    course: dict[str, Lesson],
+    recorded: dict[str, list[Recorded]],
+    repository: str | None,
+) -> dict[Path, str]:
+    reasons = {lesson.source: lesson.not_in_browser for lesson in course.values()}
+    texts = {}
+    for source in [*reasons, *lab_sources()]:
+        learner, solutions = learner_path(source), solutions_path(source)
+        for path, explorers in ((learner, recorded.get(source.stem)), (solutions, None)):
+            launcher = Launcher(path, reasons.get(source, ""), repository)
+            text = as_markdown(launcher, _page(folder, path), explorers)
+            texts[path] = _below_title(text, launcher.at_top())
+        titled = _TITLE.sub(r"\g<0>: solutions", texts[solutions], count=1)
+        texts[solutions] = f"---\norphan: true\nno-search: true\n---\n\n{titled}"
+    return texts
+
+
+def _manual() -> dict[Path, str]:
+    paths = (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("notebooks/*.md"))
+    texts = {path: _GRAPH.sub(_as_list, path.read_text(encoding="utf-8")) for path in paths}
+    texts[ROOT / "docs/reference.md"] += "\n```{toctree}\n:hidden:\n:glob:\n\nreference/*\n```\n"
+    return texts
+
+
+def _below_title(text: str, block: str) -> str:
+    return _TITLE.sub(lambda title: f"{title[0]}\n\n{block}\n", text, count=1)
 
 
 def _page(folder: Path, path: Path) -> Path:
-    name = path.relative_to(ROOT).with_suffix(".md")
-    return folder / ("index.md" if name == Path("README.md") else name)
+    return folder / path.relative_to(ROOT).with_suffix(".md")
 
 
 def _with_site_links(text: str, path: Path, folder: Path, pages: set[Path]) -> str:
@@ -74,12 +102,12 @@ def _as_list(graph: re.Match[str]) -> str:
     return graph[1].replace("  ", "- ").replace("-->", "leads to").replace(" &", ",")
 
 
-def _navigation() -> str:
+def _navigation(course: dict[str, Lesson]) -> str:
     groups: dict[str, list[Path]] = {}
-    for lesson in lessons().values():
+    for lesson in course.values():
         groups.setdefault(lesson.part, []).append(learner_path(lesson.source))
     groups["Labs"] = [learner_path(source) for source in lab_sources()]
-    trees = []
+    trees = ["\n```{toctree}\n:hidden:\n\nAbout the course <README>\n```\n"]
     for caption, paths in (groups | manual()).items():
         names = "\n".join(path.relative_to(ROOT).with_suffix("").as_posix() for path in paths)
         trees.append(f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{names}\n```\n")

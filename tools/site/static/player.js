@@ -4,11 +4,17 @@ import view from "./view.js";
 
 const { document } = globalThis;
 
-const NOTICES = { late: "This picture is out of date. The next one is loading." };
-const FAILED = "This picture could not be loaded. Check the connection, and move a control.";
+const ON_A_PAGE = {
+  notices: { late: "This picture is out of date. The next one is loading." },
+  fingerScrolls: true,
+};
+const FAILED =
+  "This picture could not be loaded. Check the connection, and move a control.";
 
 function add(parent, tag, properties) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+  return parent.appendChild(
+    Object.assign(document.createElement(tag), properties),
+  );
 }
 
 function modelOf(values) {
@@ -41,7 +47,12 @@ function frameLoader(folder) {
       const bytes = await download(`${folder}${name}.frame`);
       const end = bytes.indexOf(10);
       const layer = bytes.subarray(end + 1);
-      loaded.set(name, { ...parse(bytes.subarray(0, end)), layer, shown, serial: name });
+      loaded.set(name, {
+        ...parse(bytes.subarray(0, end)),
+        layer,
+        shown,
+        serial: name,
+      });
     }
     return loaded.get(name);
   };
@@ -49,7 +60,11 @@ function frameLoader(folder) {
 
 function addSlider(parent, { name, labels }, model) {
   const row = add(parent, "label", { className: "control", textContent: name });
-  const input = add(row, "input", { type: "range", max: labels.length - 1, ariaLabel: name });
+  const input = add(row, "input", {
+    type: "range",
+    max: labels.length - 1,
+    ariaLabel: name,
+  });
   const readout = add(row, "span");
   input.oninput = () => model.set("index", input.valueAsNumber);
   return (index) => {
@@ -59,25 +74,38 @@ function addSlider(parent, { name, labels }, model) {
 }
 
 function addChoice(parent, { name, labels }, model) {
-  const row = add(parent, "div", { className: "control", role: "group", ariaLabel: name });
+  const row = add(parent, "div", {
+    className: "control",
+    role: "group",
+    ariaLabel: name,
+  });
   row.append(name);
   const buttons = labels.map((textContent, index) =>
-    add(row, "button", { textContent, onclick: () => model.set("index", index) })
+    add(row, "button", {
+      textContent,
+      onclick: () => model.set("index", index),
+    })
   );
-  return (index) => buttons.forEach((button, i) => (button.ariaPressed = i === index));
+  return (index) =>
+    buttons.forEach((button, i) => (button.ariaPressed = i === index));
 }
 
 function addControls(parent, { controls, buttons }) {
   const models = controls.map((control) => {
     const model = modelOf({ index: control.start });
-    const show = (control.isSlider ? addSlider : addChoice)(parent, control, model);
+    const show = (control.isSlider ? addSlider : addChoice)(
+      parent,
+      control,
+      model,
+    );
     model.on("change:index", () => show(model.get("index")));
     show(control.start);
     return model;
   });
   const row = add(parent, "div", { className: "control shortcuts" });
   for (const [textContent, moves] of Object.entries(buttons)) {
-    const onclick = () => Object.entries(moves).forEach(([i, to]) => models[i].set("index", to));
+    const onclick = () =>
+      Object.entries(moves).forEach(([i, to]) => models[i].set("index", to));
     add(row, "button", { textContent, onclick });
   }
   return models;
@@ -92,33 +120,51 @@ function follow(controls, model, frameAt) {
     isLoading = true;
     while (String(wanted()) !== String(model.get("frame").shown)) {
       const shown = wanted();
-      model.set("frame", await frameAt(shown).catch(() => ({ sentence: FAILED, shown })));
+      model.set(
+        "frame",
+        await frameAt(shown).catch(() => ({ sentence: FAILED, shown })),
+      );
     }
     isLoading = false;
   }
-  for (const control of controls) control.on("change:index", () => queueMicrotask(catchUp));
+  for (const control of controls) {
+    control.on("change:index", () => queueMicrotask(catchUp));
+  }
 }
 
+// It waits for no download before it takes its room, so that the text below it never moves.
 async function play(element) {
   const folder = element.dataset.frames;
-  const about = parse(await download(`${folder}explorer.json`));
+  const about = JSON.parse(element.dataset.about);
   const frameAt = frameLoader(folder);
-  const [background, frame] = await Promise.all([
-    download(`${folder}background.png`),
-    frameAt(about.controls.map(({ start }) => start)),
-  ]);
+  const background = download(`${folder}background.webp`);
+  const shown = about.controls.map(({ start }) => start);
+  const layer = frameAt(shown).then((first) => first.layer);
+  const frame = { ...about.firstFrame, layer, shown, serial: shown.join("-") };
   const controls = addControls(element, about);
   const references = about.controls.map(({ labels }, id) => (
     { id, trait: "index", last: labels.length - 1 }
   ));
-  const model = modelOf({ ...about, controls: references, background, frame, notices: NOTICES });
+  const model = modelOf({
+    ...about,
+    controls: references,
+    background,
+    frame,
+    ...ON_A_PAGE,
+  });
   follow(controls, model, frameAt);
   const host = { getModel: (id) => controls[id] };
-  await view.render({ model, el: add(element, "div"), host, signal: new AbortController().signal });
+  await view.render({
+    model,
+    el: add(element, "div"),
+    host,
+    signal: new AbortController().signal,
+  });
 }
 
 for (const element of document.querySelectorAll(".explorer")) {
   play(element).catch(() => {
-    element.textContent = "This explorer could not be loaded. Check the connection, and reload.";
+    element.textContent =
+      "This explorer could not be loaded. Check the connection, and reload.";
   });
 }

@@ -1,0 +1,68 @@
+"""The parts of the website's build that can be tried without building it."""
+
+import pytest
+
+from tools.course_pages import ROOT, manual
+from tools.site.__main__ import main
+from tools.site.checks import dead_links
+from tools.site.frames import thinned
+from tools.site.repository import github_name
+
+
+def test_a_dead_link_is_noticed(tmp_path):
+    links = "".join(f'<a href="{to}"></a>' for to in ("#here", "#gone", "b.html", "/a.html"))
+    (tmp_path / "a.html").write_text(f'<p id="here">{links}')
+    assert sorted(dead_links(tmp_path)) == ["a.html: #gone", "a.html: /a.html", "a.html: b.html"]
+
+
+def test_the_browser_edition_is_linked_to_but_not_checked_as_pages(tmp_path):
+    (tmp_path / "browser").mkdir()
+    (tmp_path / "browser/index.html").write_text('<a href="filled-in-by-a-script"></a>')
+    links = '<a href="browser/index.html?path=a&amp;run"></a><a href="browser/a.ipynb"></a>'
+    (tmp_path / "a.html").write_text(links)
+    assert dead_links(tmp_path) == ["a.html: browser/a.ipynb"]
+
+
+def test_thinning_keeps_ends_choices_and_wanted_settings():
+    first, second, choices = thinned([41, 30, 5], [{7, 8}, {1}, {0}], [True, True, False], 400)
+    assert {0, 7, 8, 40} <= set(first) and {0, 1, 29} <= set(second) and choices == [0, 1, 2, 3, 4]
+    assert 300 < len(first) * len(second) * 5 <= 400
+    assert thinned([3, 4], [{0}, {0}], [True, True], 400) == [[0, 1, 2], [0, 1, 2, 3]]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "a-b/c.d",
+        "https://github.com/a-b/c.d/",
+        "github.com/a-b/c.d",
+        "git@github.com:a-b/c.d.git",
+        "https://me:password@github.com/a-b/c.d.git",
+    ],
+)
+def test_the_repository_may_be_written_in_any_usual_way(typed):
+    assert github_name(typed) == "a-b/c.d"
+
+
+@pytest.mark.parametrize("typed", ["course", "https://example.org/a/b", "a/b) [x](y"])
+def test_no_address_is_invented(typed):
+    with pytest.raises(ValueError, match="OWNER/NAME"):
+        github_name(typed)
+
+
+def test_a_folder_with_other_work_is_refused(tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(SystemExit):
+        main(["--out", str(tmp_path)])
+    assert "Name a new folder" in capsys.readouterr().err
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_the_readme_lists_the_whole_manual():
+    listed = {page for pages in manual().values() for page in pages}
+    assert listed == {
+        *ROOT.glob("docs/*.md"),
+        *ROOT.glob("notebooks/*.md"),
+        ROOT / "CHANGELOG.md",
+        ROOT / "CONTRIBUTING.md",
+    }
