@@ -479,7 +479,8 @@ S = np.cov(public_terms.T)  # shape (784, 784)
 
 
 def denoising_matrix(sigma):
-    return S @ np.linalg.inv(S + sigma**2 * np.eye(p))
+    # This equals S (S + σ²I)⁻¹, because the two factors commute.
+    return np.linalg.solve(S + sigma**2 * np.eye(p), S)
 
 
 # %% [markdown]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from privlab._utils.inputs import finite_array, require_choice, require_count, require_number
+from privlab._utils.products import matmul
 from privlab.leave_one_out._activations import EXPECTATIONS, Triple
 
 
@@ -73,7 +74,7 @@ class SmoothKernel:
         if (p := first.shape[1]) != second.shape[1]:
             raise ValueError(f"A has {p} features but B has {second.shape[1]}; they must match")
         squares = np.vecdot(first, first)[:, None], np.vecdot(second, second)
-        return self.of_products(first @ second.T, *squares, p)[0]
+        return self.of_products(matmul(first, second.T), *squares, p)[0]
 
 
 @dataclass(frozen=True)

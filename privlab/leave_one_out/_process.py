@@ -11,6 +11,7 @@ from scipy.linalg import blas, lapack
 from sklearn.gaussian_process import kernels
 
 from privlab._utils.inputs import finite_array, require_number, require_same_rows
+from privlab._utils.products import matmul
 from privlab.leave_one_out._kernels import require_smooth
 
 Kernel = Callable[[Any, Any], Any]
@@ -106,7 +107,8 @@ class GaussianProcess:
         """
         Q = self.checked_queries(queries)
         cross = self.matrix(self.X, Q)
-        return cross.T @ self.alpha, self.matrix(Q, Q) - cross.T @ self.precision @ cross
+        explained = matmul(matmul(cross.T, self.precision), cross)
+        return cross.T @ self.alpha, self.matrix(Q, Q) - explained
 
     def answer(self, query: np.ndarray) -> Prediction:
         """Return the prediction at one query, with its gradients with respect to the query.
@@ -131,7 +133,7 @@ class GaussianProcess:
         # The precision is symmetric, so only half of it need be read.
         weights = np.vstack([self.alpha.T, blas.dsymv(1, self.precision.T, cross)])
         sums = weights @ cross
-        gradients = (weights * by_qx) @ self.X + np.outer(weights @ by_qq, 2 * q)
+        gradients = matmul(weights * by_qx, self.X) + np.outer(weights @ by_qq, 2 * q)
         variance_gradient = 2 * own_by_qq * q - 2 * gradients[-1]
         return Prediction(sums[:-1], float(own[0] - sums[-1]), gradients[:-1], variance_gradient)
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
 from privlab._utils.inputs import Seed, finite_array, generator, require_choice, require_count
+from privlab._utils.products import matmul
 from privlab.leave_one_out._kernels import require_smooth
 from privlab.leave_one_out._process import GaussianProcess, Prediction
 
@@ -147,7 +148,7 @@ def reconstruct_from_means(
             f"means must hold one output for each of {len(Q)} probes, not {seen.shape}"
         )
     shift = seen.ravel() - cross @ without.alpha[:, 0]
-    smoother = cross @ without.precision
+    smoother = matmul(cross, without.precision)
     if np.allclose(shift, 0, atol=1e-12):
         raise ValueError("means are those of the known records, so no record has been added")
     shift /= np.linalg.norm(shift)
