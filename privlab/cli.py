@@ -4,12 +4,13 @@ import argparse
 import sys
 from collections.abc import Collection, Sequence
 
-from privlab._commands import audit, homework, lab, leaderboard, progress, reproduce
+from privlab._commands import audit, homework, lab, leaderboard, progress, reproduce, restore
 
 __all__ = ["main"]
 
 _COMMANDS = {
     "progress": progress,
+    "restore": restore,
     "audit": audit,
     "reproduce": reproduce,
     "homework": homework,
@@ -19,6 +20,7 @@ _SUMMARIES = {
     "lab": "copy the lessons to a folder and open it; your edits are never overwritten",
     "lecture": "run a lesson and present it as slides",
     "progress": "show the exercises and questions that you have passed, and what to do next",
+    "restore": "add the work that you downloaded from the browser edition; nothing is overwritten",
     "audit": "attack a model trained on your table, and write a report; nothing is sent",
     "reproduce": "run a paper's experiment at its own scale, and write a table and figures",
     "homework": "export lessons' exercises, or labs, as an nbgrader assignment",

@@ -30,6 +30,16 @@ def fingerprint(content: bytes) -> str:
     return ":".join(digest(text.encode())[:24] for text in texts)
 
 
+def edition_mark(content: bytes) -> str:
+    """A notebook in the browser edition carries this, to tell which edition it was copied from."""
+    return fingerprint(content).partition(":")[0]
+
+
+def is_copy_of(content: bytes, edition: str) -> bool:
+    """Check whether a notebook carries the mark of the edition that has this fingerprint."""
+    return f'"{edition.partition(":")[0]}"'.encode() in content
+
+
 def have_same_cells(one: str, other: str) -> bool:
     return one.partition(":")[0] == other.partition(":")[0]
 

@@ -27,6 +27,7 @@ from privlab._commands.workspace import (
 
 FIRST_LESSON = "00_start_here.ipynb"
 KERNEL_STARTUP = Path(__file__).with_name("kernel_startup.py")
+LAB_EXTENSIONS = Path(__file__).with_name("lab_extension")
 _DEFAULT_FOLDER = Path("my-lessons")
 _CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM}
 _LECTURE_SETTINGS = {
@@ -142,7 +143,7 @@ def _lab_settings(folder: Path) -> dict[str, str]:
     return {
         "--LabApp.default_url": f"/lab/tree/{quote(last)}",
         "--LabApp.workspaces_dir": str(tabs),
-        "--LabApp.extra_labextensions_path": str(Path(__file__).parent / "lab_extension"),
+        "--LabApp.extra_labextensions_path": str(LAB_EXTENSIONS),
     }
 
 

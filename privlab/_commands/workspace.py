@@ -4,13 +4,14 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from privlab._commands.fingerprints import (
     digest,
     fingerprint,
     have_same_cells,
+    is_copy_of,
     released_fingerprints,
 )
 from privlab._commands.unrun import as_delivered
@@ -63,9 +64,30 @@ def update_workspace(course: Path, folder: Path) -> list[str]:
             notes += _deliver(as_delivered(course / name), folder, name, record)
     finally:
         if record != before:
-            text = json.dumps({"format": _FORMAT, "files": record}, indent=1)
-            _write(folder / RECORD, text.encode())
+            _write_record(folder, record)
     return notes
+
+
+def add_work(folder: Path, name: str, content: bytes) -> str | None:
+    """Put a file from elsewhere over an untouched copy, or else beside the learner's own.
+
+    Return the name that it got, or None if the same file is there already.
+    """
+    record, _ = _read_record(folder / RECORD)
+    for place in chain([name], _names_beside(name, "restored")):
+        if not os.path.lexists(folder / place):
+            break
+        present = fingerprint((folder / place).read_bytes()) if (folder / place).is_file() else ""
+        if present == fingerprint(content):
+            return None
+        if present == record.get(place) and not (folder / place).is_symlink():
+            break
+    _write(folder / place, content)
+    # Work on another edition must not hide this one's corrections.
+    if place in record and not is_copy_of(content, record[place]):
+        del record[place]
+        _write_record(folder, record)
+    return place
 
 
 def copy_to_present(folder: Path, name: str) -> tuple[str, list[str]]:
@@ -143,10 +165,14 @@ def _editions(name: str, record: dict[str, str]) -> set[str]:
 
 
 def _free_name(folder: Path, name: str) -> str:
+    return next(each for each in _names_beside(name, "new") if not os.path.lexists(folder / each))
+
+
+def _names_beside(name: str, word: str) -> Iterator[str]:
     stem, suffix = os.path.splitext(name)
-    endings = ("-new" if number == 1 else f"-new-{number}" for number in count(1))
-    names = (f"{stem}{ending}{suffix}" for ending in endings)
-    return next(candidate for candidate in names if not os.path.lexists(folder / candidate))
+    yield f"{stem}-{word}{suffix}"
+    for number in count(2):
+        yield f"{stem}-{word}-{number}{suffix}"
 
 
 def _read_record(path: Path) -> tuple[dict[str, str], list[str]]:
@@ -161,6 +187,10 @@ def _read_record(path: Path) -> tuple[dict[str, str], list[str]]:
     if is_later:
         raise ValueError(f"a later privlab made {path.parent}: update, or choose another folder")
     return files, []
+
+
+def _write_record(folder: Path, record: dict[str, str]) -> None:
+    _write(folder / RECORD, json.dumps({"format": _FORMAT, "files": record}, indent=1).encode())
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from importlib import resources
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +67,7 @@ def _fashion_mnist() -> Dataset:
 
 
 def _fashion_bytes() -> Dataset:
-    with np.load(BUNDLED / "fashion_mnist_12k.npz") as stored:
+    with _stored_photos() as stored:
         X = stored["images"].reshape(-1, 28 * 28)
         y = stored["labels"].astype(int)
         classes = tuple(map(str, stored["class_names"]))
@@ -81,7 +82,7 @@ def _fashion_bytes() -> Dataset:
 @cache
 def _fashion_components() -> tuple[np.ndarray, np.ndarray, tuple[str, ...]]:
     """Project 8,000 photos on the other 4,000's principal components, and keep the real labels."""
-    with np.load(BUNDLED / "fashion_mnist_12k.npz") as stored:
+    with _stored_photos() as stored:
         images = stored["images"][:8000].reshape(-1, 28 * 28)
         y = stored["labels"][:8000].astype(int)
         classes = tuple(map(str, stored["class_names"]))
@@ -175,3 +176,8 @@ READERS: dict[str, Callable[[], Dataset]] = {
         "150 irises of three species, with four measurements. Anderson (1935), Fisher (1936).",
     ),
 }
+
+
+def _stored_photos() -> np.lib.npyio.NpzFile:
+    # They are a package of their own, so that a browser downloads them only when they are read.
+    return np.load(str(resources.files("privlab.datasets.data.photos") / "fashion_mnist_12k.npz"))

@@ -11,18 +11,23 @@ from pathlib import Path
 
 from tools.build import is_current, select
 from tools.kernel import ONE_STRICT_THREAD
-from tools.site import generator, pages
+from tools.site import generator, lite, pages
 from tools.site.frames import record_lesson
+from tools.site.launch import BROWSER_FOLDER
+from tools.site.lite.pyodide_files import Pyodide
 from tools.site.repository import github_name
 
 _STAMP = ".privlab-site"
 
 
-def build(out: Path, drawn: list[Path], jobs: int, repository: str | None) -> None:
+def build(
+    out: Path, drawn: list[Path], jobs: int, repository: str | None, pyodide: Pyodide
+) -> None:
     """Only the lessons in `drawn` get frames. The others keep their stills."""
     with tempfile.TemporaryDirectory() as scratch:
         text, site = Path(scratch, "text"), Path(scratch, "site")
         generator.copy_scripts(site / "_static")
+        lite.build(site / BROWSER_FOLDER, pyodide)
         record, recorded = partial(record_lesson, frames=site / "frames"), {}
         with ProcessPoolExecutor(jobs, max_tasks_per_child=1) as workers:
             for source, explorers in zip(drawn, workers.map(record, drawn), strict=True):
@@ -31,7 +36,8 @@ def build(out: Path, drawn: list[Path], jobs: int, repository: str | None) -> No
         pages.write_all(text, recorded, repository)
         generator.render(text, site, Path(scratch, "doctrees"))
         (site / _STAMP).touch()
-        shutil.rmtree(out / "frames", ignore_errors=True)
+        for replaced in ("frames", BROWSER_FOLDER):
+            shutil.rmtree(out / replaced, ignore_errors=True)
         shutil.copytree(site, out, dirs_exist_ok=True)
 
 
@@ -42,6 +48,7 @@ def main(words: list[str] | None = None) -> None:
     add("--out", type=Path, required=True, metavar="FOLDER", help="new, or an earlier site")
     add("--jobs", type=int, default=min(os.cpu_count() or 1, 4), metavar="N", help="workers")
     add("--repository", metavar="OWNER/NAME", help="on GitHub (default: the clone's origin)")
+    add("--pyodide", type=Path, metavar="FOLDER", help="Pyodide's files (default: download them)")
     asked = parser.parse_args(words)
     out, drawn = asked.out, select(parser, asked.lessons)
     if out.is_file() or (any(out.glob("*")) and not (out / _STAMP).exists()):
@@ -52,12 +59,13 @@ def main(words: list[str] | None = None) -> None:
         parser.error(f"{', '.join(stale)} changed: first run python -m tools.build")
     try:
         repository = github_name(asked.repository)
+        pyodide = Pyodide.found(asked.pyodide)
         out.mkdir(parents=True, exist_ok=True)
     except (ValueError, OSError) as error:
         parser.error(str(error))
     os.environ.update(ONE_STRICT_THREAD)
     os.environ.pop("PRIVLAB_SEED", None)  # the prose and stored outputs are the default seed's
-    build(out, drawn, asked.jobs, repository)
+    build(out, drawn, asked.jobs, repository, pyodide)
     size = sum(file.stat().st_size for file in out.rglob("*") if file.is_file())
     if not repository:
         print("The pages have no Binder links, since no repository on GitHub is known.")
