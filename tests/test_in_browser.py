@@ -42,6 +42,7 @@ def test_products_in_a_browser_equal_numpys(monkeypatch, arrange, right_type):
         (arrange(left), right),
         (left, arrange(right)),
         (left[0], right),
+        (left, np.stack([right, -right])),
         (left[:0], right),
     ]:
         expected = np.matmul(*pair)

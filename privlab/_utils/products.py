@@ -9,6 +9,8 @@ def matmul(left: np.ndarray, right: np.ndarray, out: np.ndarray | None = None) -
     """Return `left @ right`, and write it into `out` if that is given."""
     if not (in_browser() and _suits_blas(left, right)):
         return np.matmul(left, right, out=out)
+    if right.ndim == 3:
+        return np.stack([matmul(left, matrix) for matrix in right], out=out)
     # This is imported late, because it delays the lessons that multiply nothing large.
     from scipy.linalg.blas import get_blas_funcs
 
@@ -24,10 +26,10 @@ def matmul(left: np.ndarray, right: np.ndarray, out: np.ndarray | None = None) -
 
 
 def _suits_blas(left: np.ndarray, right: np.ndarray) -> bool:
-    are_matrices = left.ndim == right.ndim == 2 and left.shape[1] == right.shape[0]
+    are_matrices = left.ndim == 2 and right.ndim in (2, 3) and left.shape[1] == right.shape[-2]
     are_floats = left.dtype.char in "fd" and right.dtype.char in "fd"
     # A small product takes less time than choosing the routine.
-    return are_matrices and are_floats and left.size * right.shape[1] > 20_000
+    return are_matrices and are_floats and left.size * right.shape[-1] > 20_000
 
 
 def _by_columns(matrix: np.ndarray) -> tuple[np.ndarray, bool]:

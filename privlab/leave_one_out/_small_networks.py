@@ -4,10 +4,14 @@ They are not the course's classifier, because the theory that they test is about
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import erf, ndtr
+
+from privlab._utils.products import matmul
 
 _WIDTH = 64
 _MOMENTUM = 0.9
@@ -51,17 +55,23 @@ class SmallNetworks:
         """(models, queries), after gradient descent on half the mean squared error."""
         X, y, Q = (array.astype(np.float32) for array in (X, y[:, None], Q))
         shapes = [(X.shape[1], _WIDTH), *[(_WIDTH, _WIDTH)] * (self.depth - 1), (_WIDTH, 1)]
-        weights = [rng.standard_normal((models, *shape), np.float32) for shape in shapes]
+        first, *later = [rng.standard_normal((models, *shape), np.float32) for shape in shapes]
+        # Each step adds a mixture of the rows to the first layer, which is `first + X.T @ mixture`.
+        first_z = matmul(X, first)
+        mixture = np.zeros_like(first_z)
+        times_gram = _gram_product(X)
+        weights = [mixture, *later]
         velocities = [np.zeros_like(layer) for layer in weights]
         # An overflow is reported once, below.
         with np.errstate(over="ignore", invalid="ignore"):
             for _ in range(self.steps):
-                gradients = self.gradients(weights, X, y)
+                gradients = self.gradients(later, first_z + times_gram(mixture), y)
                 for layer, velocity, gradient in zip(weights, velocities, gradients, strict=True):
                     velocity *= _MOMENTUM
                     velocity += gradient
                     layer -= self.learning_rate * velocity
-            answers = self.forward(weights, Q)[0][..., 0]
+            first += matmul(X.T, mixture)
+            answers = self.forward(later, matmul(Q, first))[0][..., 0]
         if not np.isfinite(answers).all():
             raise ValueError(
                 "training diverged: scale the rows of X to length √features, and y to ±1"
@@ -69,28 +79,33 @@ class SmallNetworks:
         return answers.astype(float)
 
     def forward(
-        self, weights: list[np.ndarray], X: np.ndarray
+        self, later: list[np.ndarray], z: np.ndarray
     ) -> tuple[np.ndarray, list[np.ndarray], list[np.ndarray]]:
-        """The outputs, what enters each layer, and each activation's slope."""
-        inputs = [X]
+        """From the first layer's `z`: the outputs, and each later layer's input and its slope."""
+        inputs = []
         slopes = []
-        z = X @ weights[0]
-        for layer in weights[1:]:
+        for layer in later:
             hidden, slope = ACTIVATIONS[self.activation](z)
             inputs.append(hidden)
             slopes.append(slope)
             z = hidden @ (_GAIN * layer)
         return z, inputs, slopes
 
-    def gradients(
-        self, weights: list[np.ndarray], X: np.ndarray, y: np.ndarray
-    ) -> list[np.ndarray]:
-        outputs, inputs, slopes = self.forward(weights, X)
-        error = (outputs - y) / len(X)
+    def gradients(self, later: list[np.ndarray], z: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
+        """The gradients with respect to `z`, which is overwritten, and to each later layer."""
+        outputs, inputs, slopes = self.forward(later, z)
+        error = (outputs - y) / len(y)
         gradients = []
-        for layer, entering, slope in zip(weights[:0:-1], inputs[:0:-1], slopes[::-1], strict=True):
+        for layer, entering, slope in zip(later[::-1], inputs[::-1], slopes[::-1], strict=True):
             gradients.append(_GAIN * (entering.mT @ error))
             back = _GAIN * layer.mT
             error = error * back if error.shape[-1] == 1 else error @ back
             error *= slope
-        return [X.T @ error, *gradients[::-1]]
+        return [error, *gradients[::-1]]
+
+
+def _gram_product(X: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Return the quicker way to multiply by `X @ X.T`. With few rows, it takes one product."""
+    if len(X) < 2 * X.shape[1]:
+        return partial(matmul, matmul(X, X.T))
+    return lambda mixture: matmul(X, matmul(X.T, mixture))
