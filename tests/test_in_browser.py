@@ -23,6 +23,7 @@ sys.platform = "emscripten"
 rows = "".join(f"{{row}},{{row % 7}},{{'ab'[row % 2]}}\\n" for row in range(400))
 table = privlab.datasets.read_table(io.BytesIO(f"âge,size,label\\n{{rows}}".encode()))
 privlab.report.audit_table(table, "label", model="logistic", n_shadows=4, n_jobs="auto")
+assert not privlab.language.has_gpt2()
 """
 
 
@@ -31,17 +32,20 @@ def test_the_lessons_need_no_library_that_a_browser_lacks():
     assert subprocess.run([sys.executable, "-c", EVERY_MODULE]).returncode == 0
 
 
+@pytest.mark.parametrize("density", [0, 0.01, 1])
 @pytest.mark.parametrize("right_type", [np.float32, np.float64, int])
 @pytest.mark.parametrize("arrange", [np.ascontiguousarray, np.asfortranarray, np.flipud])
-def test_products_in_a_browser_equal_numpys(monkeypatch, arrange, right_type):
+def test_products_in_a_browser_equal_numpys(monkeypatch, arrange, right_type, density):
     monkeypatch.setattr(products, "in_browser", lambda: True)
     rng = np.random.default_rng(0)
-    left = rng.integers(-9, 9, (30, 40)).astype(np.float32)
-    right = rng.integers(-9, 9, (40, 50)).astype(right_type)
+    left = rng.integers(-9, 9, (30, 400)).astype(np.float32)
+    left *= rng.random(left.shape) < density
+    right = rng.integers(-9, 9, (400, 50)).astype(right_type)
     for pair in [
         (arrange(left), right),
         (left, arrange(right)),
         (left[0], right),
+        (left[:1], np.tile(right, 2)),
         (left, np.stack([right, -right])),
         (left[:0], right),
     ]:

@@ -179,7 +179,10 @@ def as_model(network):
 
     def model(texts):
         X = encode(texts)  # shape (texts, 12 × 46)
-        H = np.maximum(0, X @ W1 + b1)  # shape (texts, 128)
+        # A row of X holds only 12 ones, so X @ W1 is the sum of the 12 matching rows of W1.
+        columns_of_ones = np.flatnonzero(X == 1) % X.shape[1]
+        matching_rows = W1[columns_of_ones.reshape(-1, 12)]  # shape (texts, 12, 128)
+        H = np.maximum(0, matching_rows.sum(axis=1) + b1)  # shape (texts, 128)
         return log_softmax(H @ W2 + b2, axis=1)  # shape (texts, 46)
 
     return model

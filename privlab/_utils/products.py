@@ -1,35 +1,50 @@
 """Multiply matrices quickly, also in a browser, where NumPy has no BLAS and SciPy has."""
 
 import numpy as np
+import scipy  # It imports a submodule at its first use.
 
 from privlab._utils.browser import in_browser
 
 
 def matmul(left: np.ndarray, right: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """Return `left @ right`, and write it into `out` if that is given."""
-    if not (in_browser() and _suits_blas(left, right)):
+    if not (in_browser() and _are_large_floats(left, right)):
         return np.matmul(left, right, out=out)
     if right.ndim == 3:
         return np.stack([matmul(left, matrix) for matrix in right], out=out)
-    # This is imported late, because it delays the lessons that multiply nothing large.
-    from scipy.linalg.blas import get_blas_funcs
-
-    gemm = get_blas_funcs("gemm", (left, right))
-    # BLAS stores columns and NumPy stores rows, so computing the transpose avoids every copy.
-    first, is_first_transposed = _by_columns(right.T)
-    second, is_second_transposed = _by_columns(left.T)
-    product = gemm(1, first, second, trans_a=is_first_transposed, trans_b=is_second_transposed).T
+    # The search for the entries pays only if each of them is used many times.
+    is_sparse = right.shape[1] > 32 and _is_sparse(left)
+    product = _sparse_product(left, right) if is_sparse else _blas_product(left, right)
     if out is None:
         return product
     out[...] = product
     return out
 
 
-def _suits_blas(left: np.ndarray, right: np.ndarray) -> bool:
+def _are_large_floats(left: np.ndarray, right: np.ndarray) -> bool:
     are_matrices = left.ndim == 2 and right.ndim in (2, 3) and left.shape[1] == right.shape[-2]
     are_floats = left.dtype.char in "fd" and right.dtype.char in "fd"
     # A small product takes less time than choosing the routine.
     return are_matrices and are_floats and left.size * right.shape[-1] > 20_000
+
+
+def _is_sparse(matrix: np.ndarray) -> bool:
+    """One-hot rows are sparse. One row settles the question quickly for most other matrices."""
+    return all(np.count_nonzero(part != 0) < part.size / 20 for part in (matrix[0], matrix))
+
+
+def _sparse_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    # SciPy's own search for the entries takes several times as long.
+    places = np.divmod(np.flatnonzero(left != 0), left.shape[1])
+    return scipy.sparse.coo_array((left[places], places), left.shape) @ right
+
+
+def _blas_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    gemm = scipy.linalg.get_blas_funcs("gemm", (left, right))
+    # BLAS stores columns and NumPy stores rows, so computing the transpose avoids every copy.
+    first, is_first_transposed = _by_columns(right.T)
+    second, is_second_transposed = _by_columns(left.T)
+    return gemm(1, first, second, trans_a=is_first_transposed, trans_b=is_second_transposed).T
 
 
 def _by_columns(matrix: np.ndarray) -> tuple[np.ndarray, bool]:

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from privlab._utils.browser import in_browser
 from privlab.language._gpt2 import GPT2
 
 _MODEL = "openai-community/gpt2"
@@ -52,7 +53,7 @@ def has_gpt2(folder: Folder = None) -> bool:
     bool
         The result is True if both files exist. Their content is checked only by `load_gpt2`.
     """
-    return all(_found(name, folder) for name in _SHA256)
+    return not in_browser() and all(_found(name, folder) for name in _SHA256)
 
 
 def load_gpt2(folder: Folder = None, *, low_memory: bool = False) -> GPT2:
@@ -72,6 +73,8 @@ def load_gpt2(folder: Folder = None, *, low_memory: bool = False) -> GPT2:
     GPT2
         This is the pretrained model with its tokenizer.
     """
+    if in_browser():
+        raise RuntimeError("GPT-2 does not run in a browser. Install the course to use it.")
     # The import is late, because most lessons need neither library.
     from tokenizers import Tokenizer
 
@@ -83,11 +86,11 @@ def load_gpt2(folder: Folder = None, *, low_memory: bool = False) -> GPT2:
 
 
 def _found(name: str, folder: Folder) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
     if folder is not None:
         path = Path(folder).expanduser().absolute() / name
         return path if path.is_file() else None
+    from huggingface_hub import try_to_load_from_cache
+
     cached = try_to_load_from_cache(_MODEL, name, revision=_REVISION)
     return Path(cached) if isinstance(cached, str) else None
 
