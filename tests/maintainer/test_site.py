@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from functools import partial
 from importlib import import_module
 from math import prod
 
@@ -140,11 +141,14 @@ def test_search_finds_a_lesson(visitor):
 
 
 def test_a_handout_has_its_answers_and_all_its_code(visitor):
-    visitor.open(DP)
+    visitor.open("notebooks/01_steal_a_hyperparameter.html")
     page, usual = visitor.page, visitor.page.viewport_size
     folded = "document.querySelectorAll('details:not([open])').length"
     page.evaluate(f"addEventListener('beforeprint', () => window.folded = {folded})")
+    loaded = partial(page.locator("details img").evaluate_all, "all => all.map(e => e.complete)")
+    assert loaded() and not any(loaded())
     assert page.pdf(format="A4").startswith(b"%PDF")
+    assert all(loaded())
     assert page.evaluate("window.folded") == 0 < page.evaluate(folded)
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 700, "height": 1000})
@@ -281,10 +285,12 @@ def test_on_a_phone_pictures_are_large_and_sharp_and_tables_keep_their_lines(pho
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     two_worlds = page.locator(".explorer:has(.privlab-pad) canvas").first
     for picture in [two_worlds, *page.locator("article img").all()]:
+        picture.scroll_into_view_if_needed()
+        picture.evaluate("e => e.decode?.()")
         shown, stored = picture.evaluate("e => [e.clientWidth, e.naturalWidth ?? e.width]")
         assert shown >= 700 and stored >= 2 * 940
-    phone.open("notebooks/26_linkage_and_anonymity.html")
-    tables = page.locator(".output pre", has_text=re.compile(r"\d {3,}\d"))
+    phone.open("notebooks/14_dp_sgd.html")
+    tables = page.locator(".output pre", has_text=re.compile(r"[\d%] {3,}\d"))
     extra_lines = tables.evaluate_all(WRAPPED_LINES)
     assert extra_lines and max(extra_lines) < 1
 
@@ -292,7 +298,7 @@ def test_on_a_phone_pictures_are_large_and_sharp_and_tables_keep_their_lines(pho
 def test_nothing_that_arrives_late_moves_the_text(visitor):
     with visitor.on_a_phone() as phone:
         page, waiting = phone.page, []
-        # Sharing one font leaves only the pictures to differ.
+        # Without the formulas' fonts, only the pictures can move anything.
         page.route("**/*.woff2", lambda route: route.abort())
         page.route(re.compile(r"\.(frame|webp)$"), lambda route: waiting.append(route))
         page.goto(phone.address + DP, wait_until="domcontentloaded")

@@ -16,7 +16,7 @@ from tools.editions import is_notebook_only
 from tools.site.frames import Recorded
 from tools.site.launch import Launcher
 from tools.site.markup import fenced, raw_html
-from tools.site.pictures import save_small
+from tools.site.pictures import FOLDED, save_small
 
 _DISPLAYED = re.compile(r"\$\$(.+?)\$\$", re.S)
 _ONLY_LIVE = "<p><small>Run this cell to have your answer recorded.</small></p>"
@@ -75,7 +75,7 @@ def _prose(cell: NotebookNode, file: Path, sharper: bytes | None) -> str:
         save_small(file, sharper or base64.b64decode(picture["image/png"]))
     # Jupyter finds a displayed formula anywhere, and MyST only in a block of its own.
     text = _DISPLAYED.sub(lambda found: " ".join(found[0].split()), cell.source)
-    return text.replace(f"attachment:{reveals.FILE}", file.name)
+    return text.replace(f"(attachment:{reveals.FILE})", f"({file.name}){{.{FOLDED}}}")
 
 
 def _code(cell: NotebookNode, file: Path, explorer: Recorded | None, root: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from PIL import Image
 from sphinx.application import Sphinx
 
+FOLDED = "folded"  # the class of a picture that is fetched only when its answer is opened
 _USUAL_WIDTH = 940  # in CSS pixels, however many pixels the file has
 _IMAGE = re.compile(r'<img ([^>]*src="[^"]*_images/([^"]+)"[^>]*?)\s*/?>')
 
@@ -37,7 +38,8 @@ def _reserve_room(app: Sphinx, _page: str, _template: str, context: dict[str, An
         with Image.open(files[name]) as picture:
             width = min(picture.width, _USUAL_WIDTH)
             height = round(width * picture.height / picture.width)
-        image = f'<img {attributes} width="{width}" height="{height}">'
+        loading = "lazy" if f'class="{FOLDED}"' in attributes else "eager"
+        image = f'<img loading="{loading}" {attributes} width="{width}" height="{height}">'
         return f'<span class="picture-window">{image}</span>'
 
     if "body" in context:

@@ -19,4 +19,5 @@ def setup(app: Sphinx) -> None:
 
 def _add_script(app: Sphinx, page: str, *_details: object) -> None:
     if page == "search":
+        app.add_js_file(app.config.mathjax_path)  # KaTeX, for the formulas in the excerpts
         app.add_js_file("search.js", type="module")
