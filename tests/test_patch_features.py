@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 from scipy.signal import correlate2d
+from sklearn.decomposition import PCA
 
 from privlab.datasets import PatchFeatures
+from privlab.datasets._components import principal_components
 
 PHOTOS = np.random.default_rng(0).random((80, 12, 14))
 
@@ -50,3 +52,14 @@ def test_unfit_photos_are_named(photos, words):
 def test_photos_of_another_shape_are_refused(features):
     with pytest.raises(ValueError, match="of shape"):
         features.transform(PHOTOS[:, :10])
+
+
+@pytest.mark.parametrize("shape", [(300, 80), (40, 200), (8, 200)])
+def test_the_components_are_those_of_an_exact_pca(shape):
+    rows = 3 + np.random.default_rng(0).normal(size=shape) * 0.9 ** np.arange(shape[1])
+    exact = PCA(5, svd_solver="full").fit(rows)
+    found = principal_components(rows, 5, seed=0)
+    for name in ("mean_", "components_", "singular_values_"):
+        assert getattr(found, name) == pytest.approx(getattr(exact, name), abs=1e-5)
+    with pytest.raises(ValueError, match=f"at most {min(shape)}"):
+        principal_components(rows, 81, seed=0)

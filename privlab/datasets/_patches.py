@@ -8,10 +8,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.decomposition import PCA
 from sklearn.utils.validation import check_is_fitted
 
 from privlab._utils.inputs import Seed, generator, require_count
+from privlab._utils.products import matmul
+from privlab.datasets._components import principal_components
 
 _STRIDE = 2
 _CHUNK = 50
@@ -105,9 +106,7 @@ class PatchFeatures(TransformerMixin, BaseEstimator):
         # This makes room for the sums.
         del patches, busy
         sums = np.concatenate([self._sums(chunk) for chunk in _chunks(photos)])
-        seed = rng.integers(2**31)
-        self._pca = PCA(self.components, copy=False, svd_solver="randomized", random_state=seed)
-        self._pca.fit(sums)
+        self._pca = principal_components(sums, self.components, seed=int(rng.integers(2**31)))
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
@@ -126,10 +125,13 @@ class PatchFeatures(TransformerMixin, BaseEstimator):
         check_is_fitted(self, "patches_")
         if (photos := self._photos(X)).shape[1:] != self._shape:
             raise ValueError(f"X must hold photos of shape {self._shape}, not {photos.shape[1:]}")
-        rows = np.concatenate([self._pca.transform(self._sums(part)) for part in _chunks(photos)])
+        rows = np.concatenate([self._projected(part) for part in _chunks(photos)])
         # This moves the components halfway to equal variances.
         rows /= np.sqrt(self._pca.singular_values_ + 1e-6)
         return _LENGTH * rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
+
+    def _projected(self, photos: np.ndarray) -> np.ndarray:
+        return matmul(self._sums(photos) - self._pca.mean_, self._pca.components_.T)
 
     def _photos(self, X: ArrayLike) -> np.ndarray:
         photos = np.asarray(X, np.float32)
@@ -155,12 +157,12 @@ class PatchFeatures(TransformerMixin, BaseEstimator):
         """Sum each cell's responses to each filter and to its negative."""
         patches = self._patches(photos)
         n, down, across, pixels = patches.shape
-        matches = (patches.reshape(-1, pixels) @ self._filters).reshape(n, down * across, -1)
+        matches = matmul(patches.reshape(-1, pixels), self._filters).reshape(n, down * across, -1)
         bands = (
             np.arange(self.cells)[:, None] == np.arange(s) * self.cells // s for s in (down, across)
         )
         cells = np.kron(*bands).astype(np.float32)
-        sums = [cells @ np.maximum(side, 0) for side in (matches, -matches)]
+        sums = [matmul(cells, np.maximum(side, 0)) for side in (matches, -matches)]
         return np.sqrt(np.hstack(sums)).reshape(n, -1)
 
 
