@@ -45,6 +45,8 @@ def test_products_in_a_browser_equal_numpys(monkeypatch, arrange, right_type, de
         (arrange(left), right),
         (left, arrange(right)),
         (left[0], right),
+        (left, left.T),
+        (left.T, left),
         (left[:1], np.tile(right, 2)),
         (left, np.stack([right, -right])),
         (left[:0], right),

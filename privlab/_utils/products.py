@@ -40,11 +40,22 @@ def _sparse_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 
 def _blas_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if left.T.__array_interface__ == right.__array_interface__:
+        return _symmetric_product(left)
     gemm = scipy.linalg.get_blas_funcs("gemm", (left, right))
     # BLAS stores columns and NumPy stores rows, so computing the transpose avoids every copy.
     first, is_first_transposed = _by_columns(right.T)
     second, is_second_transposed = _by_columns(left.T)
     return gemm(1, first, second, trans_a=is_first_transposed, trans_b=is_second_transposed).T
+
+
+def _symmetric_product(rows: np.ndarray) -> np.ndarray:
+    """Return `rows @ rows.T`, of which only one triangle need be computed."""
+    matrix, is_transposed = _by_columns(rows)
+    triangle = scipy.linalg.get_blas_funcs("syrk", (rows,))(1, matrix, trans=is_transposed)
+    product = triangle + triangle.T
+    np.fill_diagonal(product, triangle.diagonal())
+    return product
 
 
 def _by_columns(matrix: np.ndarray) -> tuple[np.ndarray, bool]:

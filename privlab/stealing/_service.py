@@ -9,6 +9,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold
 
 from privlab._utils.inputs import finite_array, require_same_rows
+from privlab._utils.products import matmul
 
 Predict = Callable[[ArrayLike], np.ndarray]
 
@@ -82,7 +83,7 @@ class ModelService:
         for fit, held in KFold(FOLDS, shuffle=True, random_state=self._random_state).split(X):
             weights, intercepts = _ridge(X, y, fit, CANDIDATES)
             # The answers have shape (held records, candidates).
-            answers = X[held] @ weights.T + intercepts
+            answers = matmul(X[held], weights.T) + intercepts
             errors += ((answers - y[held, None]) ** 2).sum(axis=0)
             self.bill += len(fit) * len(CANDIDATES)
         return float(CANDIDATES[errors.argmin()])
@@ -110,14 +111,14 @@ def _ridge(
     # The smaller system has a weight for each record.
     if is_wide:
         centered = X[rows] - center
-        gram = centered @ centered.T
+        gram = matmul(centered, centered.T)
         targets = y[rows] - level
     else:
         gram = np.zeros((X.shape[1], X.shape[1]))
         targets = np.zeros(X.shape[1])
         for block in blocks:
             centered = X[block] - center
-            gram += centered.T @ centered
+            gram += matmul(centered.T, centered)
             targets += (y[block] - level) @ centered
     weights = np.zeros((len(lams), X.shape[1]))
     for place, lam in enumerate(lams):
