@@ -12,13 +12,13 @@ from urllib.parse import urlparse
 import psutil
 from playwright.sync_api import Locator
 
+from benchmarks.key_presses import delays
 from benchmarks.page import publish
 from benchmarks.slow_link import Link
 from tools.browser import running_lab
 from tools.build import select
 
 OPEN_LESSONS = 3
-PRESSES = 6
 NEAR = "Key press to picture on loopback, ms"
 FAR = "Through a link with a 100 ms round trip and 5 Mbit/s, ms"
 SIZE = "Bytes received for one update, kB"
@@ -27,44 +27,17 @@ MEMORY = "The server and three consecutive lessons, at most, MB"
 BUDGETS = {NEAR: 60, FAR: 170, SIZE: 15, MEMORY: 2000}
 
 _EXPLORERS = ".widget-vbox:has(.privlab-view)"
-# From the key going down to the frame in which the new picture is drawn.
-_LISTEN = """explorer => {
-  window.delay = new Promise(done => {
-    let pressed;
-    document.addEventListener("keydown", e => pressed = e.timeStamp, {once: true, capture: true});
-    const drawn = () => requestAnimationFrame(() => done(performance.now() - pressed));
-    const picture = explorer.querySelector("canvas");
-    const changes = new MutationObserver(() => (changes.disconnect(), drawn()));
-    changes.observe(picture, {attributeFilter: ["data-frame"]});
-    setTimeout(() => done(null), 1500);
-  });
-}"""
 _SHUT_DOWN = """name => window.jupyterapp.serviceManager.sessions.stopIfNeeded(name)"""
 _ALL_SHARP = """() => [...document.querySelectorAll(".privlab-view canvas")].every(
   canvas => canvas.width >= 1.9 * canvas.clientWidth)"""
 
 
 def updates(explorer: Locator, link: Link) -> tuple[float, float]:
-    """Median ms and kB, back and forth on its first slider, in a field, or between two choices."""
-    explorer.scroll_into_view_if_needed()
-    sliders, fields = explorer.get_by_role("slider"), explorer.get_by_role("textbox")
-    if sliders.count():
-        is_at_end = float(sliders.first.get_attribute("aria-valuenow") or 0) > 0
-        moves = [(sliders.first, key) for key in ("Home", "End")][:: 1 if is_at_end else -1]
-    elif fields.count():
-        fields.first.press("End")
-        moves = [(fields.first, key) for key in ("0", "Backspace")]
-    else:
-        moves = [(explorer.get_by_role("button").nth(place), "Enter") for place in (1, 0)]
-    samples = []
-    for control, key in moves * (PRESSES // 2):
-        control.focus()
-        explorer.evaluate(_LISTEN)
+    """The median ms and kB of a key press."""
+    samples, before = [], link.bytes_down
+    for delay in delays(explorer):
+        samples.append((delay, (link.bytes_down - before) / 1000))
         before = link.bytes_down
-        explorer.page.keyboard.press(key)
-        # A press that leaves the picture as it was has no delay.
-        if delay := explorer.page.evaluate("window.delay"):
-            samples.append((delay, (link.bytes_down - before) / 1000))
     return median(ms for ms, _ in samples), median(size for _, size in samples)
 
 

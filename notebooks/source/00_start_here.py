@@ -193,6 +193,10 @@ privlab.show_progress()
 # that you have run or changed, because it puts the new edition beside yours with `-new` in its name.
 # To start a lesson afresh, rename your copy and start the course again.
 #
+# **In the browser edition** your work is kept only in that browser, and clearing its site data
+# erases it. After each sitting, choose **My work ▸ Download All My Work**. The same menu restores
+# that file in any browser.
+#
 # **On Binder** nothing is kept, and the server stops after about ten idle minutes or after six
 # hours in all. Before you take a break, use **File ▸ Download** for your notebook, and download
 # `my-progress.jsonl` by right-clicking it in the file list. Next time, drag both files into the file
