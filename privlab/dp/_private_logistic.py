@@ -18,6 +18,7 @@ from privlab._utils.inputs import (
     require_number,
     require_same_rows,
 )
+from privlab._utils.products import matmul
 from privlab.dp._noise_source import NoiseGenerator, noise_generator
 from privlab.dp._public_labels import public_classes
 
@@ -133,7 +134,7 @@ def loss_derivatives(signed_X: np.ndarray, w: np.ndarray) -> tuple[np.ndarray, n
     wrong = expit(signed_X @ -w)
     # Multiplying a matrix by its own transpose costs half as much.
     root = signed_X.T * np.sqrt(wrong * (1 - wrong))
-    return -wrong @ signed_X, root @ root.T
+    return -wrong @ signed_X, matmul(root, root.T)
 
 
 def minimum(signed_X: np.ndarray, lam: float, tilt: np.ndarray | float = 0) -> np.ndarray:
