@@ -33,7 +33,7 @@ ONLY_IN_JUPYTER = re.compile(
     r"Shift\+Enter|Run All|[Dd]ouble-click|Fill in the function|lesson downloads|edit the prompt"
     r"|\b[Rr]un (the|this|that|each|its) (\w+ ){0,2}(cells?|lesson)\b|This kernel|You have finished"
 )
-WRAPPED_LINES = """all => all.map(table => {
+WRAPPED_LINES = """all => all.filter(each => / {3,}\\d/.test(each.textContent)).map(table => {
   const style = getComputedStyle(table);
   const height = table.clientHeight - 2 * parseFloat(style.paddingTop);
   return height / parseFloat(style.lineHeight) - table.textContent.trimEnd().split("\\n").length;
@@ -289,9 +289,8 @@ def test_on_a_phone_pictures_are_large_and_sharp_and_tables_keep_their_lines(pho
         picture.evaluate("e => e.decode?.()")
         shown, stored = picture.evaluate("e => [e.clientWidth, e.naturalWidth ?? e.width]")
         assert shown >= 700 and stored >= 2 * 940
-    phone.open("notebooks/14_dp_sgd.html")
-    tables = page.locator(".output pre", has_text=re.compile(r"[\d%] {3,}\d"))
-    extra_lines = tables.evaluate_all(WRAPPED_LINES)
+    phone.open("notebooks/22_audit_your_model.html")
+    extra_lines = page.locator(".output pre").evaluate_all(WRAPPED_LINES)
     assert extra_lines and max(extra_lines) < 1
 
 
