@@ -29,8 +29,8 @@ def _are_large_floats(left: np.ndarray, right: np.ndarray) -> bool:
 
 
 def _is_sparse(matrix: np.ndarray) -> bool:
-    """One-hot rows are sparse. One row settles the question quickly for most other matrices."""
-    return all(np.count_nonzero(part != 0) < part.size / 20 for part in (matrix[0], matrix))
+    """One-hot rows are sparse. The last row alone rules out most other matrices."""
+    return all(np.count_nonzero(part != 0) < part.size / 20 for part in (matrix[-1], matrix))
 
 
 def _sparse_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
