@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Collection, Sequence
 
-from privlab._commands import audit, homework, lab, leaderboard, progress, reproduce, restore
+from privlab._commands import audit, exam, homework, lab, leaderboard, progress, reproduce, restore
 
 __all__ = ["main"]
 
@@ -15,6 +15,7 @@ _COMMANDS = {
     "reproduce": reproduce,
     "homework": homework,
     "leaderboard": leaderboard,
+    "exam": exam,
 }
 _SUMMARIES = {
     "lab": "copy the lessons to a folder and open it; your edits are never overwritten",
@@ -25,6 +26,7 @@ _SUMMARIES = {
     "reproduce": "run a paper's experiment at its own scale, and write a table and figures",
     "homework": "export lessons' exercises, or labs, as an nbgrader assignment",
     "leaderboard": "rank the labs of a graded assignment, in a CSV file",
+    "exam": "write printable exam papers with their key, and the same questions for Moodle",
 }
 
 
@@ -55,5 +57,6 @@ def _parser(in_full: Collection[str] = tuple(_COMMANDS)) -> argparse.ArgumentPar
             _COMMANDS[name].add_arguments(command)
         elif name not in _COMMANDS:
             lab.add_arguments(command, lecture=name == "lecture")
+            lab.add_course(command)
             command.epilog = "Any other options go on to JupyterLab."
     return parser

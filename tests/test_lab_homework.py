@@ -8,7 +8,7 @@ import pytest
 from nbformat import v4
 
 from privlab import datasets
-from privlab._commands.workspace import lab_names
+from privlab._utils.course import lab_names
 from privlab.cli import main
 from privlab.labs import GRADED
 

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
 from privlab import dp
-from privlab._commands.workspace import lab_names
+from privlab._utils.course import lab_names
 from privlab.labs import Marks, lab_named
 from privlab.labs._calibration import scores_of_baselines
 from privlab.labs._marks import marks_from, stored_scores

@@ -15,9 +15,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC, LinearSVC
 
 from privlab import datasets, dp
-from privlab._commands.workspace import lab_names
 from privlab._utils import record
 from privlab._utils.attempts import Wrong
+from privlab._utils.course import lab_names
 from privlab.labs import _trainers, lab_named
 from privlab.labs._calibration import baselines
 from privlab.labs._marks import stored_scores

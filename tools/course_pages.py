@@ -4,6 +4,7 @@ import re
 import textwrap
 from pathlib import Path
 
+from privlab._commands.tailoring import marked
 from privlab._utils.routes import routes
 from privlab.labs import lab_named
 from privlab.labs._marks import BASELINES, stored_scores
@@ -25,6 +26,19 @@ def placeholders(lesson: Lesson) -> dict[str, str]:
     if later := [each for each in course.values() if each.number > lesson.number]:
         onward = f"**Next:** {later[0].link(f'{later[0].number} · {later[0].title}')}, or the next "
         onward += f"on [your route]({first.source.stem}.ipynb#Choose-a-route)."
+    # A teacher's course file has these passages rewritten.
+    passages = {
+        "next": "".join(
+            f"**Lab:** {lab.link('labs/')}. {lab.task}.\n\n"
+            for lab in labs()
+            if lab.after[-1] == lesson.number
+        )
+        + onward,
+        "labs": _labs_table("labs/"),
+        "parts": _parts_table(),
+        "routes": _routes_table(),
+        "map": _lessons_table([each for each in course.values() if each.number != lesson.number]),
+    }
     answer = " ".join(lesson.discussion.split())
     return {
         "time": f"The lesson takes about {lesson.minutes} minutes up to the exercises, which "
@@ -41,17 +55,7 @@ def placeholders(lesson: Lesson) -> dict[str, str]:
         "checked": "Each statement with a ✓ is tested against this notebook's results whenever it "
         "runs, and the course's tests compare the folded answers with the explorers.",
         "builds_on": f"lessons {', '.join(others)} and {last}" if others else f"lesson {last}",
-        "next": "".join(
-            f"**Lab:** {lab.link('labs/')}. {lab.task}.\n\n"
-            for lab in labs()
-            if lab.after[-1] == lesson.number
-        )
-        + onward,
-        "labs": _labs_table("labs/"),
-        "parts": _parts_table(),
-        "routes": _routes_table(),
-        "map": _lessons_table([each for each in course.values() if each.number != lesson.number]),
-    }
+    } | {name: marked(name, passage) for name, passage in passages.items()}
 
 
 def pages() -> dict[Path, str]:
@@ -137,7 +141,7 @@ def _routes_table() -> str:
         links = ", ".join(lesson.link(lesson.number) for lesson in taken)
         title = f"**{route.title}**<br>`{name}`"
         rows.append(f"| {title} | {links} | {hours(taken):.0f} | {route.outcome} |")
-    return "\n".join(rows)
+    return "\n".join([*rows, "", "The hours include the exercises."])
 
 
 def _graph() -> str:

@@ -44,7 +44,8 @@ def is_notebook_only(cell: NotebookNode) -> bool:
 def edition(source: Path, *, solved: bool) -> NotebookNode:
     notebook = v4.new_notebook(metadata={"kernelspec": _KERNEL})
     if not solved:
-        notebook.metadata["privlab"] = {"starts_unrun": True}
+        builds_on = read_lab(source).after if is_lab(source) else read_lesson(source).builds_on
+        notebook.metadata["privlab"] = {"starts_unrun": True, "builds_on": builds_on}
         if is_lab(source):
             # The progress table reads this, since importing a lab takes seconds.
             measure = lab_named(source.stem)._rules.measure

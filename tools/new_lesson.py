@@ -25,6 +25,8 @@ def main() -> None:
         NOTEBOOKS.parent / "privlab" / "exercises" / f"{name}.py": "exercises",
         NOTEBOOKS.parent / "privlab" / "exercises" / f"{name}.toml": "questions",
         NOTEBOOKS.parent / "tests" / "lessons" / f"test_{name}.py": "tests",
+        NOTEBOOKS.parent / "privlab" / "problems" / f"{name}.toml": "problems",
+        NOTEBOOKS.parent / "tests" / "problems" / f"test_{name}_problems.py": "problem_tests",
     }
     if number in course:
         parser.error(f"lesson {number} exists: {course[number].source.name}")

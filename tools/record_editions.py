@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from privlab._commands.fingerprints import RELEASED, fingerprint
+from privlab._commands.tailoring import course_files
 from privlab._commands.unrun import as_delivered
-from privlab._commands.workspace import course_files, course_folder
+from privlab._commands.workspace import course_folder
 
 
 def edition_lines(course: Path) -> list[str]:

@@ -165,12 +165,17 @@ plt.show()
 # {{routes}}
 
 # %% [markdown]
-# The lessons' numbers are only names, so follow the order of your route, whose hours include the
-# exercises.
+# The lessons' numbers are only names, so follow the order of your route.
 
 # %% [markdown] tags=["notebook-only"]
-# To record your choice, put the route's name into `choose_route` below and remove the `#`. Run that
-# cell whenever you come back, and it will tell you what you have passed and which lesson comes next.
+# <!-- course: choice -->
+#
+# To record your choice, put the route's name into `choose_route` below and remove the `#`.
+#
+# <!-- end course -->
+#
+# Run the next cell whenever you come back, and it will tell you what you have passed and which
+# lesson comes next.
 
 # %% tags=["exact", "notebook-only"]
 import privlab

@@ -1,4 +1,4 @@
-"""Keep the secret seed on which homework is graded."""
+"""Keep the secret seed on which homework is graded, or from which an exam is drawn."""
 
 import hashlib
 import re
@@ -14,10 +14,16 @@ SEED_FILE = "lab-seed.txt"
 
 def grading_seed(course: Path, assignment: str, name: str) -> int:
     """Derive a separate seed for each assignment, since feedback shows it to the students."""
-    if not (path := course / SEED_FILE).exists():
+    words = secret_words(course / SEED_FILE, "Keep it, and the source folder, from your students.")
+    return int(hashlib.sha256(f"{words} {assignment} {name}".encode()).hexdigest()[:15], 16)
+
+
+def secret_words(path: Path, advice: str) -> str:
+    """Read the seed in a file, which is first written with a new one if it does not exist."""
+    if not path.exists():
         with atomic_write(path) as draft:
             draft.write_text(f"{secrets.token_hex(16)}\n", encoding="utf-8")
-        say(f"Wrote {path}. Keep it, and the source folder, from your students.")
+        say(f"Wrote {path}. {advice}")
     if not (words := re.findall(r"\w+", path.read_text(encoding="utf-8-sig"))):
         raise ValueError(f"{path} is empty. Delete it, and a new seed is drawn")
-    return int(hashlib.sha256(" ".join([*words, assignment, name]).encode()).hexdigest()[:15], 16)
+    return " ".join(words)

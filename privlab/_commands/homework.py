@@ -6,7 +6,8 @@ from pathlib import Path
 
 from privlab._commands.grading_seed import grading_seed
 from privlab._commands.terminal import exit_code, say
-from privlab._commands.workspace import course_folder, find_lesson, lab_names
+from privlab._commands.workspace import find_lesson
+from privlab._utils.course import course_folder, lab_names
 from privlab._utils.files import atomic_write
 
 _SETTINGS = """\

@@ -24,6 +24,7 @@ from privlab._commands.workspace import (
     original_name,
     update_workspace,
 )
+from privlab._utils.routes import find_course_file
 
 FIRST_LESSON = "00_start_here.ipynb"
 KERNEL_STARTUP = Path(__file__).with_name("kernel_startup.py")
@@ -51,8 +52,16 @@ def add_arguments(parser: argparse.ArgumentParser, lecture: bool) -> None:
     )
 
 
+def add_course(parser: argparse.ArgumentParser) -> None:
+    words = "a teacher's file, or a route's name: deliver only its lessons, from now on"
+    parser.add_argument("--course", metavar="FILE", help=words)
+
+
 def split_words(words: list[str]) -> tuple[list[str], list[str]]:
-    """Separate the command, with its LESSON and FOLDER, from the words meant for JupyterLab."""
+    """Separate the command, with its LESSON, FOLDER and course, from the words for JupyterLab."""
+    parser = argparse.ArgumentParser(prog="privlab", add_help=False, allow_abbrev=False)
+    add_course(parser)
+    asked, words = parser.parse_known_args(words)
     start = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
     ours = words[:start]
     options = words[start:]
@@ -66,7 +75,7 @@ def split_words(words: list[str]) -> tuple[list[str], list[str]]:
             ours.append(word)
         else:
             theirs.append(word)
-    return ours, theirs
+    return ours + ([] if asked.course is None else [f"--course={asked.course}"]), theirs
 
 
 def _takes_value(option: str, word: str) -> bool:
@@ -97,7 +106,7 @@ def run(arguments: argparse.Namespace, options: Sequence[str]) -> int:
                 raise ValueError(
                     f"slides need a viewer: {sys.executable} -m pip install jupyterlab-deck"
                 )
-        notes = _update_if_possible(folder)
+        notes = _update_if_possible(folder, arguments.course)
         settings = _lab_settings(folder)
         if is_lecture:
             copy, remarks = _lecture_copy(folder, lesson, Path(arguments.lesson).name)
@@ -119,10 +128,11 @@ def working_folder(given: Path) -> Path:
     return Path.cwd() if is_inside_one else given.expanduser().absolute()
 
 
-def _update_if_possible(folder: Path) -> list[str]:
+def _update_if_possible(folder: Path, course: str | None) -> list[str]:
     """A full or read-only disk must not keep a learner from the work that is already on it."""
+    course_file = None if course is None else find_course_file(course)
     try:
-        return update_workspace(course_folder(), folder)
+        return update_workspace(course_folder(), folder, course_file)
     except OSError as error:
         if error.errno not in _CANNOT_WRITE or not any(folder.glob("*.ipynb")):
             raise

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from privlab._commands.terminal import exit_code, say
-from privlab._commands.workspace import lab_names
+from privlab._utils.course import lab_names
 from privlab._utils.files import atomic_write
 
 _COLUMNS = ["lab", "rank", "student", "score", "low", "high", "medal", "points", "note"]

@@ -4,8 +4,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from privlab._utils.course import course_folder
-
 # This stands in the metadata of a notebook that the build has run.
 _MARK = b'"starts_unrun": true'
 
@@ -21,15 +19,13 @@ def as_delivered(path: Path) -> bytes:
             cell["outputs"] = list(filter(_is_stand_in, cell["outputs"]))
             for part in (cell, *cell["outputs"]):
                 part["execution_count"] = None
+    return dumped(notebook)
+
+
+def dumped(notebook: dict[str, Any]) -> bytes:
     return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()
 
 
 def _is_stand_in(output: dict[str, Any]) -> bool:
     data = output["data"] if output["output_type"] == "execute_result" else {}
     return "image/png" in data or "privlab-question" in str(data.get("text/html"))
-
-
-# On Binder, the course's notebooks are the learner's copies.
-if __name__ == "__main__":
-    for lesson in course_folder().rglob("*.ipynb"):
-        lesson.write_bytes(as_delivered(lesson))

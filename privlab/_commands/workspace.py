@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
@@ -14,11 +15,11 @@ from privlab._commands.fingerprints import (
     is_copy_of,
     released_fingerprints,
 )
-from privlab._commands.unrun import as_delivered
-from privlab._utils.course import COURSE_FILES
+from privlab._commands.tailoring import Tailor, course_files, delivered_files
 from privlab._utils.course import course_folder as course_folder
 from privlab._utils.files import atomic_write
 from privlab._utils.record import COPIES_FILE
+from privlab._utils.routes import COURSE_FILE, course_of, read_route
 
 # The record maps each file to the edition last written there: in format 1 by a digest of its
 # bytes, and in format 2 by its fingerprint. A digest stays until its file is written again.
@@ -37,17 +38,11 @@ def find_lesson(name: str) -> Path:
     raise ValueError(f"a lesson is a number from 00 to {lessons[-1].name[:2]}, not {name!r}")
 
 
-def lab_names() -> list[str]:
-    return sorted(path.stem for path in course_folder().glob("labs/*.ipynb"))
+def update_workspace(course: Path, folder: Path, course_file: Path | None = None) -> list[str]:
+    """Put the current edition of every file in the folder, and return notes for the learner.
 
-
-def course_files(course: Path) -> list[str]:
-    paths = (path for pattern in COURSE_FILES for path in course.glob(pattern))
-    return sorted(path.relative_to(course).as_posix() for path in paths)
-
-
-def update_workspace(course: Path, folder: Path) -> list[str]:
-    """Put the current edition of every file in the folder, and return notes for the learner."""
+    The folder remembers a `course_file`, and from then on gets only what that file lists.
+    """
     if not (names := course_files(course)):
         raise FileNotFoundError(f"no lessons in {course}: reinstall privlab")
     if folder.exists() and not folder.is_dir():
@@ -56,12 +51,18 @@ def update_workspace(course: Path, folder: Path) -> list[str]:
         raise FileExistsError(f"{folder} holds the course's originals: choose another folder")
     record, notes = _read_record(folder / RECORD)
     before = dict(record)
-    missing = [name for name in names if not os.path.lexists(folder / name)]
+    route = read_route(course_file) if course_file else course_of(folder)
+    if course_file and route:
+        notes += [f"Warning: {warning}" for warning in Tailor(route).warnings()]
+        _write(folder / COURSE_FILE, course_file.read_bytes())
+    files = delivered_files(course, route)
+    missing = [name for name in files if not os.path.lexists(folder / name)]
     if missing:
         notes.append(f"Added {len(missing)} file(s) to {folder}.")
     try:
-        for name in names:
-            notes += _deliver(as_delivered(course / name), folder, name, record)
+        for name, content in files.items():
+            notes += _deliver(content, folder, name, record)
+        notes += _withdraw([name for name in names if name not in files], folder, record)
     finally:
         if record != before:
             _write_record(folder, record)
@@ -95,7 +96,10 @@ def copy_to_present(folder: Path, name: str) -> tuple[str, list[str]]:
     record, _ = _read_record(folder / RECORD)
     copies = _copies(folder, name)
     known = _editions(name, record)
-    latest = fingerprint(as_delivered(course_folder() / name))
+    files = delivered_files(course_folder(), course_of(folder))
+    if name not in files:
+        raise ValueError(f"{name} is not among the lessons that {folder / COURSE_FILE} lists")
+    latest = fingerprint(files[name])
     current = [copy for copy in copies if record.get(copy) == latest]
     edited = [
         copy
@@ -146,6 +150,27 @@ def _deliver(content: bytes, folder: Path, name: str, record: dict[str, str]) ->
     # This is said on each start until they work in it, because Jupyter's log soon hides the words.
     if name not in current and current == unused:
         yield f"Kept your {name}. The current edition is beside it, as {current[0]}."
+
+
+def _withdraw(names: list[str], folder: Path, record: dict[str, str]) -> Iterator[str]:
+    """Remove the copies that the course wrote and nobody has used, and keep all others."""
+    removed = 0
+    for name in names:
+        known = _editions(name, record)
+        for copy, present in _copies(folder, name).items():
+            if copy not in record:
+                continue
+            if {fingerprint(present), digest(present)} & known and not (folder / copy).is_symlink():
+                (folder / copy).unlink()
+                removed += 1
+            else:
+                yield f"Kept your {copy}, although it is not in this course."
+            del record[copy]
+    if removed:
+        yield f"Removed {removed} untouched file(s) that are not in this course."
+        for subfolder in ("labs/solutions", "labs", "solutions"):
+            with suppress(OSError):  # It is removed only if it is empty.
+                (folder / subfolder).rmdir()
 
 
 def _copies(folder: Path, name: str) -> dict[str, bytes]:

@@ -16,3 +16,12 @@ def course_folder() -> Path:
     package = Path(__file__).parent.parent
     packed = package / "notebooks"
     return packed if packed.is_dir() else package.parent / "notebooks"
+
+
+def lesson_files() -> dict[str, Path]:
+    """Return each lesson's notebook by its number, in order."""
+    return {path.name[:2]: path for path in sorted(course_folder().glob("[0-9][0-9]_*.ipynb"))}
+
+
+def lab_names() -> list[str]:
+    return sorted(path.stem for path in course_folder().glob("labs/*.ipynb"))

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from privlab._utils import record
-from privlab._utils.course import EXERCISE_HEADING, course_folder
-from privlab._utils.routes import chosen_route
+from privlab._utils.course import EXERCISE_HEADING, course_folder, lesson_files
+from privlab._utils.routes import START, chosen_route, course_of
 
 
 @dataclass(frozen=True)
@@ -36,16 +36,21 @@ def show_progress(folder: str | PathLike[str] = ".") -> None:
     folder : str or path
         This is your folder of lessons, or a folder inside it.
     """
+    top = record.folder_for(Path(folder)) or Path(folder)
     try:
-        entries, unread = record.read(record.folder_for(Path(folder)) or Path(folder))
+        entries, unread = record.read(top)
     except OSError as error:
         print(f"{record.FILE} cannot be read: {error.strerror}. The lessons work without it.")
         return
-    paths = sorted(course_folder().glob("[0-9][0-9]_*.ipynb"))
-    lessons = {path.name[:2]: _standing(path, entries) for path in paths}
-    _print_lessons([lesson for lesson in lessons.values() if lesson.latest >= 0])
+    lessons = {number: _standing(path, entries) for number, path in lesson_files().items()}
+    course = course_of(top)
+    # A teacher's course shows all its lessons, and then any others that were begun.
+    listed = course.lessons if course else []
+    begun = [number for number, lesson in lessons.items() if lesson.latest >= 0]
+    order = [START] * (START in begun) + listed + begun
+    _print_lessons([lessons[number] for number in dict.fromkeys(order)])
     _print_labs(entries)
-    if route := chosen_route(entries):
+    if route := course or chosen_route(entries):
         ahead = [lessons[number] for number in route.lessons]
         scope = f"lessons on your route, “{route.title}”"
     else:

@@ -23,6 +23,8 @@ def image(tmp_path_factory):
     environment = os.environ | {"HOME": str(home), "NB_PYTHON_PREFIX": str(home), "PATH": path}
     for name in ("binder", "notebooks", "privlab"):  # postBuild rewrites the lessons in place
         shutil.copytree(ROOT / name, home / name)
+    course = 'title = "Short"\nlessons = ["09"]\nsolutions = false'
+    (home / "notebooks/privlab-course.toml").write_text(course)
     subprocess.run(["bash", "binder/postBuild"], cwd=home, env=environment, check=True)
     return home
 
@@ -31,6 +33,13 @@ def test_the_images_lessons_look_unrun_and_the_checkouts_are_untouched(image):
     for root, was_run in ((image, False), (ROOT, True)):
         cells = nbformat.read(root / "notebooks/00_start_here.ipynb", 4).cells
         assert any(cell.get("execution_count") for cell in cells) == was_run
+
+
+def test_the_image_holds_only_the_teachers_course(image):
+    names = sorted(path.name[:2] for path in (image / "notebooks").rglob("*.ipynb"))
+    assert names == ["00", "09"]
+    shown = [sys.executable, "-m", "privlab", "progress", "notebooks"]
+    assert b"0 of 1 lessons" in subprocess.run(shown, cwd=image, capture_output=True).stdout
 
 
 def test_the_hosts_rules_for_idle_kernels_are_left_alone(image):

@@ -1,7 +1,8 @@
 """Every released notebook keeps its name, and an unedited copy of it is recognized."""
 
 from privlab._commands.fingerprints import RELEASED
-from privlab._commands.workspace import course_files, course_folder
+from privlab._commands.tailoring import course_files
+from privlab._commands.workspace import course_folder
 from tools.record_editions import edition_lines
 
 

@@ -16,8 +16,9 @@ from upgrade_steps import names_a_removed_check, upgraded
 
 from privlab import network
 from privlab._commands import fingerprints
+from privlab._commands.tailoring import course_files
 from privlab._commands.unrun import as_delivered
-from privlab._commands.workspace import course_files, course_folder, update_workspace
+from privlab._commands.workspace import course_folder, update_workspace
 from privlab._utils.archives import read_archive
 from privlab.cli import main
 from privlab.datasets import _cifar, load

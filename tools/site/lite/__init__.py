@@ -9,9 +9,9 @@ from pathlib import Path
 
 from privlab._commands.fingerprints import edition_mark
 from privlab._commands.lab import LAB_EXTENSIONS
-from privlab._commands.unrun import as_delivered
-from privlab._commands.workspace import course_files
+from privlab._commands.tailoring import delivered_files
 from privlab._utils.course import course_folder
+from privlab._utils.routes import COURSE_FILE, course_of
 from tools.lessons import lessons
 from tools.site.generator import npm_package
 from tools.site.lite import distribution
@@ -23,22 +23,24 @@ _KERNEL_PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
 _LIBRARY_EXTENSIONS = ["@jupyter-widgets/jupyterlab-manager", "anywidget"]
 
 
-def build(out: Path, pyodide: Pyodide) -> None:
+def build(out: Path, pyodide: Pyodide, course_file: Path | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         project = Path(scratch)
         settings = json.loads((_HERE / "jupyter-lite.json").read_bytes())
         kernel = distribution.write(pyodide, project / "python")
         settings["jupyter-config-data"]["litePluginSettings"] = {_KERNEL_PLUGIN: kernel}
         (project / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
-        _write_notebooks(project / "files")
+        _write_notebooks(project / "files", course_file)
         _run_jupyterlite(project, _own_extension(project / "extension"), out.absolute())
         shutil.copytree(project / "python", out, dirs_exist_ok=True)
 
 
-def _write_notebooks(folder: Path) -> None:
+def _write_notebooks(folder: Path, course_file: Path | None) -> None:
+    folder.mkdir()
+    if course_file:
+        shutil.copyfile(course_file, folder / COURSE_FILE)
     reasons = {lesson.source.stem: lesson.not_in_browser for lesson in lessons().values()}
-    for name in course_files(course_folder()):
-        content = as_delivered(course_folder() / name)
+    for name, content in delivered_files(course_folder(), course_of(folder)).items():
         if name.endswith(".ipynb"):
             notebook = json.loads(content)
             facts = notebook["metadata"].setdefault("privlab", {})
