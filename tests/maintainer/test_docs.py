@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from privlab._utils.routes import routes
+from privlab._commands.pencil import read_problems
+from privlab._commands.tailoring import Tailor
+from privlab._utils.routes import read_route
 from tools.build import generated_pages
 from tools.labs import lab_sources
 from tools.lessons import lessons, sources
@@ -84,9 +86,20 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists(), target
 
 
-@pytest.mark.parametrize("name", routes())
-def test_a_route_takes_each_lesson_after_those_that_it_builds_on(name):
-    taken = ["00"]
-    for number in routes()[name].lessons:
-        assert set(lessons()[number].builds_on) <= set(taken), number
-        taken.append(number)
+def test_the_twelve_weeks_follow_their_file_and_fit_their_meetings():
+    section = text_of(ROOT / "docs/teaching.md").partition("### Twelve weeks")[2].split("###")[0]
+    rows = re.findall(r"^\| \d+ \| (.+?) \|", section, re.M)
+    weeks = [re.findall(r"\d\d", row) for row in rows]
+    tailor = Tailor(read_route(ROOT / "docs/twelve-weeks.toml"))
+    assert len(weeks) == 12 and sum(weeks, []) == tailor.order and not list(tailor.warnings())
+    course = lessons()
+    assert max(sum(course[number].lecture_minutes for number in week) for week in weeks) <= 160
+
+
+def test_the_manuals_own_problem_can_be_drawn(tmp_path):
+    (example,) = re.findall(r"```toml\n(.+?)```", text_of(ROOT / "docs/exams.md"), re.S)
+    (tmp_path / "own.toml").write_text(example, encoding="utf-8")
+    variant = read_problems(tmp_path / "own.toml")[0].draw(0)
+    assert variant.answer * variant.numbers["epsilon"] == pytest.approx(
+        variant.numbers["sensitivity"]
+    )
