@@ -22,6 +22,7 @@ _SETTINGS = {
         "sphinx.ext.mathjax",
         "sphinx_copybutton",
         "tools.site.anchors",
+        "tools.site.decks",
         "tools.site.pictures",
         "tools.site.search",
     ],
@@ -39,6 +40,7 @@ _SETTINGS = {
     "pygments_style": "a11y-high-contrast-light",
     "html_theme": "furo",
     "html_theme_options": {"top_of_page_buttons": []},
+    "templates_path": [str(HERE / "templates")],
     "html_static_path": [str(HERE / "static")],
     "html_css_files": ["katex/katex.min.css", "view.css", "site.css"],
     "html_js_files": [(name, {"type": "module"}) for name in ("page.js", "player.js")],
@@ -66,6 +68,10 @@ def copy_scripts(static: Path) -> None:
         shutil.copytree(katex / "dist/fonts", static / "katex/fonts", ignore=unused)
         for name in ("dist/katex.min.js", "dist/katex.min.css", "LICENSE"):
             shutil.copy(katex / name, static / "katex")
+    with npm_package("reveal.js") as reveal:
+        (static / "reveal").mkdir()
+        for name in ("dist/reveal.js", "dist/reveal.css", "LICENSE"):
+            shutil.copy(reveal / name, static / "reveal")
     (static / "view.js").write_text(View._esm, encoding="utf-8")
     (static / "view.css").write_text(View._css, encoding="utf-8")
 

@@ -30,7 +30,7 @@ class Launcher:
     def root(self) -> str:
         return "../" * len(self.notebook.relative_to(NOTEBOOKS).parts)
 
-    def at_top(self) -> str:
+    def at_top(self, *other_links: str) -> str:
         if self.not_in_browser:
             parts = [f"<span>{escape(self.not_in_browser)}</span>", self._download()]
         else:
@@ -39,7 +39,7 @@ class Launcher:
         if self.repository:
             address = binder_link(self.repository, f"{NOTEBOOKS.name}/{_name(self.notebook)}")
             parts.append(f'<a href="{escape(address)}">Run on Binder</a>')
-        return _row(parts)
+        return _row([*parts, *other_links])
 
     def at_exercise(self, cell: str) -> str:
         if self.not_in_browser:

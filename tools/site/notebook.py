@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from dataclasses import dataclass
 from html import escape
 from itertools import pairwise
 from pathlib import Path
@@ -27,21 +28,36 @@ _ASKS = re.compile(r"^exercises\.questions\.ask\(.*\)$", re.M)
 _COLUMNS = re.compile(r"  |^ |\|", re.M)
 
 
-def as_markdown(launcher: Launcher, page: Path, recorded: list[Recorded] | None) -> str:
+@dataclass(frozen=True)
+class ShownCell:
+    cell: NotebookNode
+    text: str  # as Markdown, with its outputs
+    is_statement: bool  # of an exercise, or of a lab's task
+
+
+def shown_cells(launcher: Launcher, page: Path, recorded: list[Recorded] | None) -> list[ShownCell]:
     cells = nbformat.read(launcher.notebook, 4).cells
     drawn, statements = _by_cell(cells, recorded), _statements(cells)
-    blocks, above = [], None
+    shown, above = [], None
     for cell in cells:
         if is_notebook_only(cell):
             continue
         file = page.with_name(f"{page.stem}-{cell.id}.webp")
         if cell.cell_type == "markdown":
-            blocks.append(_prose(cell, file, above.answer if above else None))
+            text = _prose(cell, file, above.answer if above else None)
         else:
-            blocks += _code(cell, file, drawn.get(cell.id), launcher.root)
-        if cell.id in statements:
-            blocks.append(launcher.at_exercise(cell.id))
+            text = "\n\n".join(_code(cell, file, drawn.get(cell.id), launcher.root))
+        shown.append(ShownCell(cell, text, cell.id in statements))
         above = drawn.get(cell.id)
+    return shown
+
+
+def as_markdown(launcher: Launcher, cells: list[ShownCell]) -> str:
+    blocks = []
+    for shown in cells:
+        blocks.append(shown.text)
+        if shown.is_statement:
+            blocks.append(launcher.at_exercise(shown.cell.id))
     return "\n\n".join(blocks) + "\n"
 
 
