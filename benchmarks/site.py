@@ -12,6 +12,7 @@ from statistics import median
 
 from benchmarks.page import publish
 from tools.site.checks import dead_links, own_pages, visiting
+from tools.site.deck_checks import deck_faults, is_deck
 from tools.site.launch import BROWSER_FOLDER
 
 MINUTES, MEGABYTES, KILOBYTES, MILLISECONDS = 30, 200, 1000, 30
@@ -42,8 +43,12 @@ def visit(site: Path) -> tuple[dict[str, float], list[float], list[str]]:
         for name in (page.relative_to(site).as_posix() for page in own_pages(site)):
             explorers = visitor.open(name)
             weights[name] = visitor.bytes_loaded() / 1000
-            times += [median(explorer.evaluate(_TIME_FRAMES)) for explorer in explorers.all()]
-            faults += [f"{name}: {fault}" for fault in visitor.faults()]
+            if is_deck(Path(name)):  # Its explorers are timed on the lesson's page.
+                found = deck_faults(visitor)
+            else:
+                times += [median(explorer.evaluate(_TIME_FRAMES)) for explorer in explorers.all()]
+                found = visitor.faults()
+            faults += [f"{name}: {fault}" for fault in found]
     return weights, times, faults
 
 
@@ -63,7 +68,7 @@ def main(words: list[str]) -> int:
     figures = [
         ("Minutes to build", minutes, MINUTES),
         (f"MB without the browser edition, with {frames:,} frames", size, MEGABYTES),
-        (f"kB of the heaviest of {len(weights)} pages", max(weights.values()), KILOBYTES),
+        (f"kB of the heaviest of {len(weights)} pages and decks", max(weights.values()), KILOBYTES),
         (f"ms to show a frame, median of {len(times)} explorers", median(times), MILLISECONDS),
         ("ms for the slowest explorer", max(times), MILLISECONDS),
     ]

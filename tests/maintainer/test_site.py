@@ -22,11 +22,13 @@ from tools.lesson_run import run_in_this_process
 from tools.lessons import NOTEBOOKS, sources
 from tools.reference import MANUALS
 from tools.site.checks import dead_links, own_pages, visiting
+from tools.site.deck_checks import SLIDES, count_pages, deck_faults, is_deck
 
 START, LABELS, DP = (
     f"notebooks/{name}.html"
     for name in ("00_start_here", "06_extraction_from_labels", "12_differential_privacy")
 )
+START_DECK, DP_DECK = (name.replace(".html", "-slides.html") for name in (START, DP))
 ARTICLE = SoupStrainer("article")
 STATEMENT = re.compile(r"\*\*Exercise \d+\. |`lab\.practice\(function\)`")
 ONLY_IN_JUPYTER = re.compile(
@@ -163,7 +165,7 @@ def test_a_handout_has_its_answers_and_all_its_code(visitor):
 def test_each_page_links_to_binder(site):
     launch = "https://mybinder.org/v2/gh/some/course/HEAD?urlpath=lab/tree/notebooks/"
     assert f"{launch}12_differential_privacy.ipynb" in (site / DP).read_text("utf-8")
-    pages = [page for page in own_pages(site) if page.name != "search.html"]
+    pages = [page for page in own_pages(site) if page.name != "search.html" and not is_deck(page)]
     assert [page.name for page in pages if launch not in page.read_text("utf-8")] == []
 
 
@@ -355,3 +357,69 @@ def test_each_name_of_the_reference_has_its_anchor(site):
         page = article(site, f"docs/reference/{module}.html")
         anchors = {link["href"] for link in page.select(".headerlink")}
         assert {f"#{module}.{name}" for name in import_module(module).__all__} <= anchors
+
+
+def test_each_lesson_links_to_a_deck_with_its_slides(site, articles):
+    for notebook in map(learner_path, sources()):
+        top = articles[notebook.relative_to(NOTEBOOKS)].select_one(".actions")
+        deck = article(site, f"notebooks/{top.find('a', string='Slides')['href']}")
+        kinds = [cell.metadata.slideshow.slide_type for cell in nbformat.read(notebook, 4).cells]
+        assert len(deck("section")) == kinds.count("slide") + kinds.count("subslide") > 5
+        assert len(deck(class_="fragment")) == kinds.count("fragment")
+
+
+def test_a_deck_is_light_accessible_and_fits_a_projector_and_its_pages(visitor):
+    explorers = visitor.open(DP_DECK)
+    fetched = "performance.getEntries().filter(entry => entry.name.endsWith('.frame')).length"
+    assert visitor.page.evaluate(fetched) == explorers.count() > 0
+    assert visitor.bytes_loaded() < 1_000_000
+    assert deck_faults(visitor) == []
+
+
+def test_planted_faults_in_a_deck_are_noticed(visitor):
+    visitor.open(START_DECK)
+    planted = '<p style="height: 800px; color: #eee">\\alpha <span class="math">x</span></p>'
+    visitor.page.locator(".cell").nth(6).evaluate("(e, html) => e.innerHTML += html", planted)
+    visitor.page.add_style_tag(content="@page { size: 1280px 400px }")
+    found = "\n".join(deck_faults(visitor))
+    for words in ("Slide 7 does not", "print on", "color-contrast", "Raw markup", "Broken formula"):
+        assert words in found
+
+
+def test_a_deck_follows_a_clicker_and_leaves_the_arrows_to_a_focused_slider(visitor):
+    explorer, page = visitor.open(START_DECK), visitor.page
+    number, slider = page.locator(".slide-number-a"), explorer.get_by_role("slider").last
+
+    def press(key, arrives_at):
+        page.keyboard.press(key)
+        expect(number).to_have_text(str(arrives_at))
+
+    press("ArrowRight", arrives_at=2)
+    press("ArrowDown", arrives_at=3)
+    for forward in ("PageDown", "Space"):
+        slider.press("End")
+        expect(explorer.get_by_role("status")).to_contain_text("With 442 of")
+        press("ArrowLeft", arrives_at=3)
+        expect(explorer.get_by_role("status")).to_contain_text("With 441 of")
+        press(forward, arrives_at=4)
+        expect(page.locator(".present details img")).to_be_in_viewport(ratio=1)
+        press("PageUp", arrives_at=3)
+    expect(page).to_have_url(re.compile("#/3$"))
+    page.reload()
+    expect(number).to_have_text("3")
+    page.get_by_role("link", name="Back to the lesson").click()
+    expect(page).to_have_url(visitor.address + START)
+
+
+def test_a_deck_prints_its_answers_with_their_pictures(visitor):
+    visitor.open(DP_DECK)
+    page = visitor.page
+    folded = "document.querySelectorAll('details:not([open])').length"
+    page.evaluate(f"addEventListener('beforeprint', () => window.folded = {folded})")
+    pdf = page.pdf(format="A4")  # A printer's paper may overrule the deck's own size.
+    assert count_pages(pdf) == page.locator(SLIDES).count()
+    assert page.evaluate("window.folded") == 0 < page.evaluate(folded)
+    assert pdf.count(b"/Subtype /Image") >= page.locator(".slides :is(img, canvas)").count() > 5
+    page.evaluate("() => { window.print = () => window.printed = true }")
+    page.get_by_role("button", name="Print").click()
+    assert page.evaluate("window.printed")

@@ -84,16 +84,21 @@ class Visitor:
         page.set_viewport_size(_PHONE)
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         page.evaluate("new Promise(requestAnimationFrame)")  # for the page to notice its new size
-        page.add_script_tag(content=_axe())
-        found = self.errors + page.evaluate(_AXE)
-        found += [f"Raw markup: {each}" for each in page.evaluate(_TEXT_OUTSIDE_FORMULAS)]
-        broken = page.locator(".math:not(:has(.katex)), .katex-error, .katex [mathcolor='#cc0000']")
-        found += [f"Broken formula: {each}" for each in broken.all_text_contents()]
+        found = self.faults_at_any_width()
         if (width := page.evaluate(_RIGHT_EDGE)) > _PHONE["width"]:
             found.append(f"It is {width} pixels wide")
         if usual:
             page.set_viewport_size(usual)
         return found
+
+    def faults_at_any_width(self) -> list[str]:
+        """Failed requests, serious findings of axe-core, raw markup and broken formulas."""
+        page = self.page
+        page.add_script_tag(content=_axe())
+        found = self.errors + page.evaluate(_AXE)
+        found += [f"Raw markup: {each}" for each in page.evaluate(_TEXT_OUTSIDE_FORMULAS)]
+        broken = page.locator(".math:not(:has(.katex)), .katex-error, .katex [mathcolor='#cc0000']")
+        return found + [f"Broken formula: {each}" for each in broken.all_text_contents()]
 
 
 @cache
