@@ -14,7 +14,7 @@ def test_affected_shards_request_by_request(n_shards, total_hours, n_requests):
     return total_hours * (distribution @ affected_fraction)
 
 
-@answers(LESSON, "Reconstructing a deleted label")
+@answers(LESSON, "A deleted label from two weight vectors")
 def test_record_that_gives_the_old_weights(strength, old_weights, new_weights, retained):
     # Any retained labels for which training gives the new weights will do.
     retained_X = np.column_stack([retained, np.ones(3)])
