@@ -44,7 +44,7 @@ def write(pyodide: Pyodide, site: Path) -> dict[str, Any]:
     archive_of = {
         module: file_of[f"{name}.zst"]
         for name, files in archives.items()
-        for module in sorted(packages.importable(files))
+        for module in sorted(packages.importable(name, files))
     }
     python = ".".join(pyodide.lock()["info"]["python"].split(".")[:2])
     return {

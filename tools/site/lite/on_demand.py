@@ -3,32 +3,35 @@
 Loading every package at the start would take several seconds more, and most lessons need only some.
 """
 
-import importlib
 import io
 import json
 import os
 import site
 import sys
 import zipfile
+from importlib.machinery import ModuleSpec, PathFinder
 
 from compression import zstd
 
 
 class Fetcher:
-    """It only unpacks the package. Python's own finders, which come after it, import it."""
-
     def __init__(self, archive_of: dict[str, str]) -> None:
         self._archive_of = archive_of
         self._unpacked: set[str] = set()
 
-    def find_spec(self, module: str, path: object = None, target: object = None) -> None:
+    def find_spec(
+        self, module: str, path: list[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
         name = self._archive_of.get(module)
-        if name is None or name in self._unpacked:
-            return
-        with zipfile.ZipFile(io.BytesIO(zstd.decompress(_download(name, module)))) as archive:
-            archive.extractall(site.getsitepackages()[0])
-        self._unpacked.add(name)
-        importlib.invalidate_caches()
+        if name is not None and name not in self._unpacked:
+            with zipfile.ZipFile(io.BytesIO(zstd.decompress(_download(name, module)))) as archive:
+                archive.extractall(site.getsitepackages()[0])
+            self._unpacked.add(name)
+            # Python remembers what each folder held.
+            for folder in path or site.getsitepackages():
+                sys.path_importer_cache.pop(folder, None)
+        # Each look into the learner's folder waits for the page, so the libraries come first.
+        return None if path else PathFinder.find_spec(module, list(filter(None, sys.path)))
 
 
 def _download(name: str, module: str) -> bytes:
@@ -49,4 +52,6 @@ def _download(name: str, module: str) -> bytes:
     return request.response.to_bytes()
 
 
-sys.meta_path.insert(0, Fetcher(json.loads(os.environ["PRIVLAB_ARCHIVES"])))
+sys.meta_path.insert(
+    sys.meta_path.index(PathFinder), Fetcher(json.loads(os.environ["PRIVLAB_ARCHIVES"]))
+)

@@ -26,7 +26,12 @@ EXTENSIONS = Path(sys.prefix, "share/jupyter/labextensions")
 KERNEL_EXTENSION = EXTENSIONS / "@jupyterlite/pyodide-kernel-extension"
 STARTUP = "privlab-startup"
 
-_PHOTOS = "privlab/datasets/data/photos"
+# Few lessons import these parts, so each is an archive of its own.
+_FETCHED_APART = {
+    "privlab": ["privlab.datasets.data.photos"],
+    "scipy": ["scipy.cluster", "scipy.fftpack", "scipy.io", "scipy.odr", "scipy.signal"],
+    "scikit-learn": ["sklearn.cluster", "sklearn.ensemble", "sklearn.manifold", "sklearn.tree"],
+}
 _IN_EVERY_KERNEL = ["ipython", "comm", "anywidget", "tqdm"]
 _ON_DEMAND = ["beautifulsoup4", "dp-accounting", "jinja2", "mpmath", "openpyxl"]
 # These serve a server or a terminal, or a library's own tests. Without jedi, IPython completes
@@ -37,6 +42,7 @@ _BROWSER = {"sys_platform": "emscripten", "os_name": "posix", "extra": ""}
 _NEVER_READ = re.compile(
     r"(^|/)(tests|__pycache__|sample_data|datasets/images)/"
     r"|\.(pyi|pyx|pxd|pxi|tp|h|c|cpp|a|build|map)$"
+    r"|/fonts/(afm/|pdfcorefonts/|ttf/DejaVuSerif)|mpl-data/images/"
     r"|\.dist-info/RECORD$|^\.\.|\.data/"
 )
 
@@ -44,6 +50,8 @@ _NEVER_READ = re.compile(
 def archives(pyodide: Pyodide) -> dict[str, Files]:
     """Each archive's files. A kernel needs "kernel" to start, and the others only later."""
     compiled = {name: unzipped(file) for name, file in pyodide.wheels().items()}
+    # Pyodide's version of this one warns whenever it is used.
+    compiled["threadpoolctl"] = _installed("threadpoolctl")
     kernel = compiled.pop("micropip") | compiled.pop("packaging")
     for wheel in sorted(KERNEL_EXTENSION.glob("static/pypi/*.whl")):
         if not wheel.name.startswith("widgetsnbextension"):
@@ -55,17 +63,21 @@ def archives(pyodide: Pyodide) -> dict[str, Files]:
     kernel[STARTUP] = KERNEL_STARTUP.read_bytes() + _WITHOUT_JEDI
     rest = _with_dependencies(_ON_DEMAND, provided | set(always))
     later = compiled | {name: _installed(name) for name in rest} | {"privlab": _own_files()}
-    photos = [path for path in later["privlab"] if path.startswith(_PHOTOS)]
-    later["photos"] = {path: later["privlab"].pop(path) for path in photos}
+    for name, modules in _FETCHED_APART.items():
+        for module in modules:
+            inside = [
+                path for path in later[name] if path.startswith(module.replace(".", "/") + "/")
+            ]
+            later[module] = {path: later[name].pop(path) for path in inside}
     # A package's version can then be asked for before the package is fetched.
     for files in later.values():
         kernel |= {path: files[path] for path in files if path.endswith(".dist-info/METADATA")}
     return later | {"kernel": kernel}
 
 
-def importable(files: Files) -> set[str]:
-    if all(path.startswith(_PHOTOS) for path in files):
-        return {_PHOTOS.replace("/", ".")}
+def importable(archive: str, files: Files) -> set[str]:
+    if "." in archive:
+        return {archive}
     tops = {path.partition("/")[0].removesuffix(".py") for path in files}
     return {name for name in tops if name.isidentifier()}
 

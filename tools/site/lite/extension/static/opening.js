@@ -67,8 +67,16 @@ async function scrollToCell(panel, id) {
   await panel.content.scrollToItem(index, "start");
 }
 
+// The notebook then finds its kernel started, while JupyterLab would first draw all its cells.
+async function startKernelEarly({ serviceManager }, path) {
+  await Promise.all([serviceManager.ready, globalThis.navigator.serviceWorker?.ready]);
+  const session = { path, name: path, type: "notebook", kernel: { name: "python" } };
+  await serviceManager.sessions.startNew(session);
+}
+
 export function activate(app, { link, NotebookActions, Widget }) {
   let linked = link.get("path");
+  if (linked?.endsWith(".ipynb")) startKernelEarly(app, linked);
   async function onOpen(panel) {
     const { path } = panel.context;
     const isLinked = path === linked;
