@@ -40,3 +40,4 @@ def test_every_subset_of_records_is_a_batch_as_often_as_independent_coins_make_i
 
 def test_a_full_batch_holds_every_record():
     assert poisson_sample(4, 1, RNG).tolist() == [0, 1, 2, 3]
+    assert poisson_sample(0, 0.5, RNG).tolist() == []

@@ -36,7 +36,7 @@ class SecretGenerator:
         """Return which independent trials succeed. The gaps between them are geometric."""
         if probability == 1:
             return np.arange(trials)
-        expected = math.ceil(trials * probability)
+        expected = math.ceil(trials * probability) + 1
         places = np.array([-1.0])
         while places[-1] < trials:
             failures = np.floor(np.log(_fractions(expected)) / math.log1p(-probability))
