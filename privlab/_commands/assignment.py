@@ -13,16 +13,18 @@ from privlab.exercises import BLANK
 _CHECK = re.compile(r"\n+exercises\.(\w+)\.check\((\w+)\)\s*$")
 _BLANK_LINE = re.compile(rf'^( *)raise NotImplementedError\("{BLANK}"\)$', re.M)
 _CHECKS_IMPORT = re.compile(r"from privlab\.exercises import (\w+) .*\n+")
-_TEST = """exercises.{name}.grade({function})
+# nbgrader takes the value of a cell's last line as its points.
+_TEST = """grading_seed = None  # The final marking draws other problems from a secret seed.
 ### BEGIN HIDDEN TESTS
-exercises.{name}.grade({function}, seed={seed})
-### END HIDDEN TESTS"""
+grading_seed = {seed}
+### END HIDDEN TESTS
+exercises.{name}.mark({function}, seed=grading_seed)"""
 _OPENING = """# Homework {title}
 
-Each question says all that its function needs, though the lesson explains why. Fill in the
-function, and run the cell below it. Only the functions are marked, and grading also tries them on
-other problems of the same kind. Add cells if you like, but do not copy or delete those that are
-here.
+Each coding question says all that its function needs, though the lesson explains why. Fill in the
+function, and run the cell below it. The final marking tries your functions on other problems of the
+same kind. A build that does not pass can still earn some of its points. Add cells if you like, but
+do not copy or delete those that are here.
 
 The first cell holds the lesson's imports, and those of its functions that need no data."""
 

@@ -51,6 +51,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="your nbgrader course folder (default: my-course)",
     )
+    add(
+        "--pencil", type=int, default=0, metavar="N", help="pencil problems per lesson (default: 0)"
+    )
+    add("--discussion", action="store_true", help="add each lesson's discussion question")
+    add("--problems", type=Path, metavar="FILE", help="add the pencil problems of your own file")
     add("--table", type=Path, metavar="FILE", help="for a lab: a public table of your own")
     add("--target", metavar="COLUMN", help="that table's column of classes")
     add("--recipe", type=Path, metavar="FILE", help="for a lab: a Python file that sets `recipe`")
@@ -80,7 +85,7 @@ def _export(arguments: argparse.Namespace) -> None:
     _add_settings(course / "nbgrader_config.py")
     say(f"Next, in {course}, with this environment activated and nbgrader installed:")
     say(f"    nbgrader generate_assignment {arguments.name}")
-    say("The solutions are public: they ship with the course.")
+    say("The solutions are public: they ship with the course. To examine, use privlab exam.")
 
 
 def _contents(arguments: argparse.Namespace, course: Path) -> dict[str, bytes]:
@@ -88,13 +93,20 @@ def _contents(arguments: argparse.Namespace, course: Path) -> dict[str, bytes]:
     import nbformat
 
     from privlab._commands import lab_assignment as labs
+    from privlab._commands import written_questions as written
     from privlab._commands.assignment import assignment
+    from privlab._commands.pencil import read_problems
 
     names = [Path(name).stem for name in arguments.lessons if Path(name).stem in lab_names()]
     try:
         lessons = [find_lesson(name) for name in arguments.lessons if Path(name).stem not in names]
     except ValueError as error:
         raise ValueError(f"{error}. The labs are {', '.join(lab_names())}") from None
+    if arguments.pencil < 0:
+        raise ValueError(f"--pencil must be 0 or more, not {arguments.pencil}")
+    if (arguments.pencil or arguments.discussion) and not lessons:
+        raise ValueError("--pencil and --discussion need a lesson, because a lab has neither")
+    own = read_problems(arguments.problems.expanduser()) if arguments.problems else []
     variant = labs.Variant()
     if arguments.table or arguments.target or arguments.recipe:
         if len(names) != 1 or bool(arguments.table) != bool(arguments.target):
@@ -108,7 +120,16 @@ def _contents(arguments: argparse.Namespace, course: Path) -> dict[str, bytes]:
     notebooks = {}
     for lesson in lessons:
         seed = grading_seed(course, arguments.name, lesson.stem)
-        notebooks[lesson.name] = assignment(nbformat.read(lesson, 4), seed)
+        learner = nbformat.read(lesson, 4)
+        notebook = assignment(learner, seed)
+        problems = written.chosen_problems(lesson, arguments.pencil, seed)
+        notebook.cells += written.pencil_cells(problems, seed)
+        if arguments.discussion:
+            notebook.cells += written.discussion_cells(learner)
+        notebooks[lesson.name] = notebook
+    if own:
+        seed = grading_seed(course, arguments.name, "problems")
+        notebooks["problems.ipynb"] = written.own_problems(own, seed)
     for name in names:
         lab = nbformat.read(course_folder() / "labs" / f"{name}.ipynb", 4)
         seed = grading_seed(course, arguments.name, name)

@@ -15,6 +15,7 @@ class Build(Task):
     """`judge(attempt, rng)` sets fresh problems, and calls `attempt` as it would the function.
 
     It tests each result with `require`, and returns a sentence about what was achieved.
+    `attempt.credit` names what a wrong answer still earns as homework.
     """
 
     points = 4

@@ -12,6 +12,10 @@ import numpy as np
 from privlab.exercises._kit import Callable, Generator, Wrong, require
 
 NO_PROOF = "These tests found no leak, but only a proof can show that a method is private."
+NO_LEAK = "No test found a leak, and your result depends on the data."
+IGNORES_DATA = (
+    "Your result does not depend on the data. Such a method is private, but it estimates nothing."
+)
 
 _DIFFERS = (
     "On two tables, and with the same noisy answers, you asked for different releases. A "
@@ -77,6 +81,16 @@ class PrivacyTest:
         release = Release(self.order, self.rng)
         self.run(table, self.epsilon, release)
         return {float(call.sensitivity) for call in release.calls}
+
+    def require_use_of_data(self, table: np.ndarray, other: np.ndarray) -> None:
+        """A constant passes every test of privacy, so two unlike tables must give other results."""
+
+        def result(rows: np.ndarray, seed: int) -> np.ndarray:
+            return self.run(rows, self.epsilon, Release(self.order, np.random.default_rng(seed)))
+
+        # Large noise can push both results to the same limit, so several draws are tried.
+        agreements = (_agree(result(table, seed), result(other, seed)) for seed in range(20))
+        require(not all(agreements), IGNORES_DATA)
 
     def add(self, table: np.ndarray, record: Any) -> None:
         for larger in _with_record(table, record):

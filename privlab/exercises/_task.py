@@ -4,8 +4,8 @@ import copy
 import io
 import sys
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stderr
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -20,16 +20,34 @@ _NOT_ATTEMPTED = "Not attempted yet. Fill in the function, then run its cell and
 class Attempt:
     """An attempt calls the learner's function, and keeps an unspoiled copy of its arguments."""
 
-    def __init__(self, function: Callable[..., Any], explains: bool) -> None:
+    def __init__(self, function: Callable[..., Any], explains: bool, goes_on: bool = False) -> None:
         self.function = function
         self.explains = explains
         self.inputs: tuple[Any, ...] = ()
+        self.credits: dict[str, int] = {}
+        self.faults: list[str] = []
+        self._goes_on = goes_on
 
     def __call__(self, *arguments: Any) -> Any:
         self.inputs = copy.deepcopy(arguments)
         # An oracle goes as it is, so that the check sees how it was used, and so does a generator.
         copies = [value if _is_live(value) else _copy_for_learner(value) for value in arguments]
         return call(self.function, *copies)
+
+    def credit(self, points: int, requirement: str, is_met: object = True) -> None:
+        """Give homework points for a requirement, once, whatever fails before or after it."""
+        if is_met:
+            self.credits[requirement] = points
+
+    @contextmanager
+    def separately(self) -> Iterator[None]:
+        """A fault in this block ends a check, but marking notes it and goes on below the block."""
+        try:
+            yield
+        except Wrong as fault:
+            if not self._goes_on:
+                raise
+            self.faults.append(str(fault))
 
 
 class Task:
@@ -101,12 +119,50 @@ class Task:
             It chooses the problems. None takes `lesson_seed()`.
         """
         rng = np.random.default_rng(lesson_seed() if seed is None else seed)
-        # nbgrader gives no marks to a cell that writes to stderr, as a warning or tqdm does.
-        with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+        with _without_stderr():
             try:
                 print(f"✓ {self._judge(Attempt(function, explains=False), rng)}")
             except Wrong as fault:
                 raise AssertionError(f"Wrong answer: {fault}") from None
+
+    def mark(self, function: Callable[..., Any], *, seed: int | None = None) -> int:
+        """Print what a function earns as homework. End an nbgrader test cell with this call.
+
+        Parameters
+        ----------
+        function : callable
+            This is the learner's answer.
+        seed : int or None
+            It chooses the problems of the final marking, which gives all the advice that `check`
+            gives. None takes `lesson_seed()`, for a trial before the deadline.
+
+        Returns
+        -------
+        int
+            A right answer earns all the points. A wrong one earns none in a warm-up, and in a
+            build it earns those of the requirements that it meets.
+        """
+        is_final = seed is not None
+        attempt = Attempt(function, explains=is_final, goes_on=True)
+        rng = np.random.default_rng(seed if is_final else lesson_seed())
+        # nbgrader cuts long output, so the function's own printing could hide the diagnosis.
+        printed = io.StringIO() if is_final else sys.stdout
+        try:
+            with _without_stderr(), redirect_stdout(printed), attempt.separately():
+                verdict = self._judge(attempt, rng)
+        except NotImplementedError:
+            print(f"… Not attempted, so this answer earns 0 of {_in_words(self.points)}.")
+            return 0
+        if not attempt.faults:
+            print(f"✓ {verdict}\nThis answer earns {self.points} of {_in_words(self.points)}.")
+            return self.points
+        # The advice for a later fault may assume that the earlier tests passed.
+        print(f"✗ {attempt.faults[0]}")
+        for requirement, points in attempt.credits.items():
+            print(f"✓ {_in_words(points)}: {requirement}")
+        earned = min(sum(attempt.credits.values()), self.points - 1)
+        print(f"This answer earns {earned} of {_in_words(self.points)}.")
+        return earned
 
     def _judge(self, attempt: Attempt, rng: np.random.Generator) -> str:
         """Say what the function achieved, or raise `Wrong`."""
@@ -126,6 +182,17 @@ class Task:
         exercise = f"exercises.{self._name}" if self._lesson else self._name
         replay = f"{name_of(function)}(*{exercise}.inputs)"
         return f"  To replay that call: {replay}\n  For a hint: {exercise}.hint()"
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """nbgrader gives no marks to a cell that writes to stderr, as a warning or tqdm does."""
+    with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+        yield
+
+
+def _in_words(points: int) -> str:
+    return "1 point" if points == 1 else f"{points} points"
 
 
 def _copy_for_learner(argument: Any) -> Any:

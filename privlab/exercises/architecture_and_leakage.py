@@ -135,6 +135,9 @@ def tangent_audit(attempt: Attempt, rng: Generator) -> str:
         outside = np.array([victim.tuned(X, y, penalty, rows != i)[i] for i in rows])
         truth = victim.tuned(X, y, penalty, rows) - outside
         miss = _miss(guess, truth)
+        has_sizes = _miss(np.abs(guess), np.abs(truth)) <= 0.5
+        attempt.credit(1, "For one network, the absolute values are within 50%.", has_sizes)
+        attempt.credit(1, "For one network, your error is at most 5%.", miss <= 0.05)
         if miss <= 0.05:
             worst = max(worst, miss)
             continue

@@ -119,6 +119,8 @@ def two_columns(attempt: Attempt, rng: Generator) -> str:
     is_top = joint == joint.max(axis=1, keepdims=True)
     best = np.where(is_top[np.arange(_PEOPLE), secret_rows], 1 / is_top.sum(axis=1), 0)
     accuracy = is_right.mean()
+    halfway = (prior.max() / prior.sum() + best.mean()) / 2
+    attempt.credit(1, "Your guesses clearly beat the most common pair.", accuracy > halfway)
     require(
         accuracy > best.mean() - 0.05,
         f"You guess {accuracy:.0%} of the pairs, and the reference attacker guesses about "
@@ -126,6 +128,7 @@ def two_columns(attempt: Attempt, rng: Generator) -> str:
         "Among the pairs with that confidence, choose the most common one in `public`, counting "
         "both columns together.",
     )
+    attempt.credit(1, "Your guesses are about as accurate as the reference attacker's.")
     certainties = numbers(certainties, y.shape, "a certainty for each member", allow_inf=True)
     when_certain = _most_certain_half(is_right, certainties)
     possible = _most_certain_half(best, joint.max(axis=1) / joint.sum(axis=1))

@@ -115,6 +115,7 @@ def by_person(attempt: Attempt, rng: Generator) -> str:
         )
     tpr = audit(1, 0.05)
     report = f"On a procedure that leaks, your TPR at 5% FPR is {tpr:.0%}, instead of about 60%."
+    attempt.credit(2, "Your audit finds a leak only where there is one.", 0.15 < tpr < 0.8)
     require(tpr > 0.15, f"{report} Compare each person's confidence with that of the OUT models.")
     require(tpr > 0.42, f"{report} Average all of a person's records, and use more shadow models.")
     require(tpr < 0.8, f"{report} Check that your scores do not use the true membership.")

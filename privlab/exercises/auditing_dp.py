@@ -152,6 +152,9 @@ def _one_audit(attempt: Attempt, rng: Generator, fraction: float) -> float:
 def whole_audit(attempt: Attempt, rng: Generator) -> str:
     correct = np.median([_one_audit(attempt, rng, fraction=1) for _ in range(3)])
     faulty = min(_one_audit(attempt, rng, fraction=0.22) for _ in range(2))
+    attempt.credit(1, "Your bound for the faulty trainer exceeds 0.5.", faulty > 0.5)
+    attempt.credit(1, "Your audit refutes the faulty trainer's claim.", faulty > _CLAIMED)
+    attempt.credit(1, "Your bound for the correct trainer exceeds 0.2.", correct > 0.2)
     require(
         faulty > _CLAIMED and correct > 0.2,
         f"Your bounds are {faulty:.2f} for the trainer with too little noise and {correct:.2f} for "

@@ -95,10 +95,13 @@ def lies(attempt: Attempt, rng: Generator) -> str:
         guess = numbers(result, secret.shape, "0 or 1 for each person")
         require(np.isin(guess, (0, 1)).all(), "Round each estimate to 0 or 1.")
         wrong = np.sum(guess != secret)
+        advantage = guess[secret].mean() - guess[~secret].mean()
+        attempt.credit(1, "For one office, you clearly beat random guessing.", advantage > 0.3)
         require(
             wrong <= 2,
             f"{wrong} of the {_PEOPLE} guesses are wrong. Use all your queries, and minimize the "
             "sum of absolute errors, because squared errors give the outliers too much weight.",
         )
+        attempt.credit(1, "You reconstruct the secrets of one office.")
         right += _PEOPLE - wrong
     return f"Despite the false answers, it guesses {right} of {2 * _PEOPLE} secrets correctly."

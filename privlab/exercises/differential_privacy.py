@@ -15,7 +15,7 @@ from privlab.exercises._kit import (
     numbers,
     require,
 )
-from privlab.exercises._neighbors import NO_PROOF, PrivacyTest, Release
+from privlab.exercises._neighbors import NO_LEAK, NO_PROOF, PrivacyTest, Release
 
 questions = Questions(__file__)
 
@@ -155,17 +155,20 @@ def private_mean(attempt: Attempt, rng: Generator) -> str:
     test = PrivacyTest(run, rng.uniform(0.2, 0.5), 1, rng)
     # One more value moves the median of this table as far as a median can move.
     divided = np.repeat([30.0, 30_000.0], 2000)
-    for values in (first, second, divided, first[:0], first[:5]):
-        for hers in (_MOST, np.median(first), 0):
-            test.add(values, hers)
-    # A method that drops large values is moved most by a value just below its limit.
-    for values in tables[:3]:
-        for sensitivity, factor in product(test.claimed_sensitivities(values), (0.99, 1.9)):
-            test.add(values, min(factor * sensitivity, _MOST))
-    for size, typical in product((0, 1, 30, 300, 4000, 50_000), (1, 1e6)):
-        other = typical * rng.lognormal(0, 0.6, size)
-        test.unrelated(first, other)
-        test.unrelated(other, second)
+    with attempt.separately():
+        for values in (first, second, divided, first[:0], first[:5]):
+            for hers in (_MOST, np.median(first), 0):
+                test.add(values, hers)
+        # A method that drops large values is moved most by a value just below its limit.
+        for values in tables[:3]:
+            for sensitivity, factor in product(test.claimed_sensitivities(values), (0.99, 1.9)):
+                test.add(values, min(factor * sensitivity, _MOST))
+        for size, typical in product((0, 1, 30, 300, 4000, 50_000), (1, 1e6)):
+            other = typical * rng.lognormal(0, 0.6, size)
+            test.unrelated(first, other)
+            test.unrelated(other, second)
+        test.require_use_of_data(first, 100 * first)
+        attempt.credit(2, NO_LEAK)
 
     errors = [run(values, 2.0, Release(1, rng)) / values.mean() - 1 for values in tables]
     error = np.median(np.abs(errors))
@@ -174,4 +177,5 @@ def private_mean(attempt: Attempt, rng: Generator) -> str:
         f"The tests found no leak, but your median error is {error:,.0%}, and it must be below "
         "3%. A limit that is too high adds too much noise, and one that is too low causes bias.",
     )
+    attempt.credit(1, "Your median error is below 3%.")
     return f"On new data sets, your median error is {error:.2%}. {NO_PROOF}"

@@ -244,12 +244,18 @@ def _require_empty_batches(attempt: Attempt, rng: Generator) -> None:
     "w = w - eta * (total + noise) / (q * n).",
 )
 def training_loop(attempt: Attempt, rng: Generator) -> str:
-    _require_clipping(attempt, rng, records=400, n=500)
-    _require_clipping(attempt, rng, records=3000, n=2500)
-    _require_noise(attempt, rng)
-    _require_fresh_normals(attempt, rng)
-    _require_poisson_sampling(attempt, rng)
-    _require_empty_batches(attempt, rng)
+    with attempt.separately():
+        _require_clipping(attempt, rng, records=400, n=500)
+        _require_clipping(attempt, rng, records=3000, n=2500)
+        attempt.credit(1, "You clip each gradient, and update the weights correctly.")
+    with attempt.separately():
+        _require_noise(attempt, rng)
+        _require_fresh_normals(attempt, rng)
+        attempt.credit(1, "You add fresh Gaussian noise of the right size.")
+    with attempt.separately():
+        _require_poisson_sampling(attempt, rng)
+        _require_empty_batches(attempt, rng)
+        attempt.credit(1, "You draw the batches by Poisson sampling.")
     truth = rng.normal(size=5)
     X = rng.normal(size=(3000, 5))
     signed = X * np.sign(X @ truth)[:, None]

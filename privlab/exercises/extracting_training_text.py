@@ -128,6 +128,8 @@ def extraction(attempt: Attempt, rng: Generator) -> str:
     require(len(lines) == _SECRETS, "Some lines are the same. Rank each distinct line only once.")
     right = len(lines & set(secrets))
     common = len(lines & set(boilerplate))
+    attempt.credit(1, "At least half of your lines are memorized.", right + common >= _SECRETS / 2)
+    attempt.credit(1, "At least half of your lines are secrets.", right >= _SECRETS / 2)
     report = f"{right} of your {_SECRETS} lines are secrets"
     if right >= 0.8 * _SECRETS:
         return f"{report}, from {model.spent:,} texts."

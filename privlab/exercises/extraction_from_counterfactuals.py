@@ -82,6 +82,8 @@ def sparse(attempt: Attempt, rng: Generator) -> str:
         stolen_w = stolen.normalized().a
         count = np.sum(np.abs(stolen_w) > 1e-6)
         report = f"Your copy has {count} weights that are not zero."
+        has_support = np.array_equal(np.abs(stolen_w) > 1e-6, w != 0)
+        attempt.credit(1, "You find which weights of one lender are not zero.", has_support)
         require(count <= 45, f"{report} Minimize the ℓ1 norm, which least squares does not.")
         require(
             count <= 10,
@@ -94,9 +96,11 @@ def sparse(attempt: Attempt, rng: Generator) -> str:
             "Your copy is sparse, but its weights are wrong. Let every query vary every feature, "
             "and allow negative weights.",
         )
+        attempt.credit(1, "You find the weights of one lender.")
         require(
             stolen.error(truth) < 1e-5,
             "The weights are right, but c is not. Every counterfactual must have a score of 0.",
         )
+        attempt.credit(1, "You find the intercept of one lender.")
         costs.append(ask.used)
     return f"It copied four sparse lenders, with at most {max(costs)} counterfactuals each."

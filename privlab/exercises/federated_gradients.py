@@ -147,6 +147,8 @@ def bins(attempt: Attempt, rng: Generator) -> str:
         if fractions[-1] < _NEEDED / 2:
             break
     fraction = np.mean(fractions)
+    attempt.credit(1, "You recover at least 5% of the photos exactly.", fraction >= 0.05)
+    attempt.credit(1, "You recover at least half of the required number.", fraction >= _NEEDED / 2)
     recovered = f"recovered {fraction:.0%} of the photos"
     if fraction < _NEEDED:
         raise Wrong(f"You {recovered}, and need {_NEEDED:.0%}. {_what_went_wrong(client)}")

@@ -89,7 +89,9 @@ def _require_exact_total(attempt: Attempt, rng: Generator) -> None:
     "the first success. That count is geometric, and the noise is the difference of two counts.",
 )
 def exact(attempt: Attempt, rng: Generator) -> str:
-    _require_exact_total(attempt, rng)
+    with attempt.separately():
+        _require_exact_total(attempt, rng)
+        attempt.credit(1, "Before the noise is added, your totals are exact.")
     seed = int(rng.integers(2**31))
 
     def draws(
@@ -129,6 +131,7 @@ def exact(attempt: Attempt, rng: Generator) -> str:
         is_geometric,
         "Each step away from 0 must multiply the probability by the same r, with no upper limit.",
     )
+    attempt.credit(1, "For one pair of limits, your noise has the right shape and size.")
     mirrored = np.abs(draws(-2.0, 0.5, 500)).mean()
     require(
         1.4 < mirrored < 3.3,

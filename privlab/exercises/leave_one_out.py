@@ -132,6 +132,8 @@ def user_level(attempt: Attempt, rng: Generator) -> str:
     groups = [np.flatnonzero(owner == person) for person in range(6)]
     worlds = [predictions(rows) for rows in groups]
     right = [_kl(*world) for world in worlds]
+    has_singles = np.allclose(kls[:2], right[:2], rtol=1e-4)
+    attempt.credit(1, "The LOOD is right for people with one record.", has_singles)
     if np.allclose(kls, right, rtol=1e-4):
         return "For all six people, the LOOD agrees with the result of refitting the model."
     slips = {
@@ -152,7 +154,7 @@ def user_level(attempt: Attempt, rng: Generator) -> str:
     }
     rule_out(kls, slips)
     require(
-        not np.allclose(kls[:2], right[:2], rtol=1e-4),
+        not has_singles,
         "The results are right for people with one record, but not for all the others. A_ii "
         "becomes the person's block of A, and dividing becomes multiplying by the block's inverse. "
         "A τ² that is added or subtracted becomes τ² I, and m is the number of records.",

@@ -104,11 +104,14 @@ def films(attempt: Attempt, rng: Generator) -> str:
         f"You re-identify {recall:.0%} of the targets who are customers, and {wrong:.0%} of your "
         "guesses are wrong."
     )
+    attempt.credit(1, "You re-identify at least 25% of the customers.", recall >= 0.25)
+    attempt.credit(1, "You re-identify at least 50% of the customers.", recall >= 0.5)
     require(
         recall > 0.05,
         f"{report} Every list contains wrong films, so do not require an exact match. If you "
         "use a threshold, it may be far too high.",
     )
+    attempt.credit(1, "At most 10% of your guesses are wrong.", wrong <= 0.1)
     advice = (
         "Some customer matches best even if the target is not a customer, so guess only when the "
         "best score is far enough above the second best."

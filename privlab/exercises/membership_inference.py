@@ -132,6 +132,12 @@ def shaking(attempt: Attempt, rng: Generator) -> str:
     goal = baseline + 0.3 * (best - baseline)
     report = f"Your AUC is {auc:.2f}, and it must reach {goal:.2f}."
     report += f" The gap attack has {baseline:.2f}."
+    attempt.credit(1, "Your AUC is above 0.6.", auc > 0.6)
+    attempt.credit(
+        1,
+        "Your AUC is at least halfway from the gap attack's to the goal.",
+        auc > (baseline + goal) / 2,
+    )
     require(
         auc > 0.35,
         f"{report} Is the sign flipped? A member's noisy copies are classified correctly more "

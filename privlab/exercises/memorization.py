@@ -116,6 +116,8 @@ def search(attempt: Attempt, rng: Generator) -> str:
             "is the sum over all its digits, each given the prompt and the digits before it. "
             "Accept a complete string only when no stored prefix is more probable.",
         )
+        attempt.credit(1, "Within the budget, you find one most probable string.")
+        attempt.credit(1, "Within the budget, you find the ten most probable strings.", k == 10)
         require(
             np.allclose(scores, best, rtol=0, atol=_SLACK), "Put the most probable string first."
         )

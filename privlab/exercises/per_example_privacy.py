@@ -164,8 +164,11 @@ def privacy_filter(attempt: Attempt, rng: Generator) -> str:
         w, _ = parts(result, 2, "the weights and the totals")
         return numbers(w, (weights,), "the weights") / (eta * sigma * C * steps**0.5)
 
-    exhausted = _require_limits(attempt, rng, records=40)
-    _require_limits(attempt, rng, records=2000)
+    exhausted = 0.0
+    with attempt.separately():
+        exhausted = _require_limits(attempt, rng, records=40)
+        _require_limits(attempt, rng, records=2000)
+        attempt.credit(2, "Each record is clipped to its remaining budget, and its total is right.")
     ratio = noise(steps=16).std()
     require(
         abs(ratio - 1) < 0.02,
@@ -180,6 +183,7 @@ def privacy_filter(attempt: Attempt, rng: Generator) -> str:
         abs(noise(records=2000, weights=1000).std() - 1) < 0.13,
         "A large data set needs the same noise as a small one.",
     )
+    attempt.credit(1, "You add fresh Gaussian noise of the right size.")
     return (
         f"In 8 steps, {exhausted:.0%} of the records used their whole budget, and none spent more. "
         f"{NO_PROOF}"

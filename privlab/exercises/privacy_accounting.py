@@ -102,6 +102,9 @@ def pld(attempt: Attempt, rng: Generator) -> str:
     def require_tight(exact: float, *problem: object, other_way: float = np.inf) -> float:
         epsilon = float(numbers(attempt(*problem), (), "one number, the ε"))
         report = f"Your ε is {epsilon:.4f}, and the exact one is {exact:.4f}."
+        attempt.credit(
+            1, "For one mechanism, your ε is within 2%.", abs(epsilon / exact - 1) < 0.02
+        )
         if abs(epsilon - other_way) < 0.02 * exact:
             first, second, *run = problem
             swapped = numbers(attempt.function(second, first, *run), (), "one number")
@@ -123,12 +126,15 @@ def pld(attempt: Attempt, rng: Generator) -> str:
 
     # Rounding to the nearest errs downward for only half of the mechanisms, so try many.
     for is_swapped, delta in product((False, True), np.geomspace(1e-4, 1e-9, 10).tolist()):
+        # A swapped pair is reached only after all the others have passed.
+        attempt.credit(1, "Your ε is valid and tight in one direction.", is_swapped)
         one, other = (np.array([rare, 1 - rare]) for rare in rng.uniform([0.1, 0.03], [0.15, 0.04]))
         steps = int(rng.integers(20, 31))
         worse = _two_outputs(one, other, steps, delta)
         better = _two_outputs(other, one, steps, delta)
         pair = (other, one) if is_swapped else (one, other)
         require_tight(worse, *pair, steps, delta, other_way=better)
+    attempt.credit(1, "Your ε is valid and tight in both directions.")
     sigma = rng.uniform(3, 5)
     steps = int(rng.integers(20, 31))
     edges = [-np.inf, *np.linspace(-5.5, 5.5, 199) * sigma, np.inf]

@@ -157,38 +157,44 @@ def measured(attempt: Attempt, rng: Generator) -> str:
         "on both rates, choose the thresholds on separate runs, and divide the failure "
         "probability among all your bounds.",
     )
-    # Randomized response at ε = 1 has only two scores, so nearly all of them are tied.
-    responses = rng.random((2, _RUNS)) < expit([[1], [-1]])
-    epsilon = bound(responses.astype(float), 0, 1e-7)
-    require(
-        epsilon <= 1,
-        f"Your bound was {epsilon:.2f} for an algorithm whose true ε is 1, and whose scores are 0 "
-        "or 1. A score that equals the threshold must be flagged in both arrays or in neither, "
-        "and ε is a natural logarithm.",
-    )
-    # Randomized response at this ε separates all of the runs with probability 1e-10.
-    ceiling = logit(1e-10 ** (1 / (2 * _RUNS)))
-    epsilon = bound(noise() + np.array([[20], [0]]), 0, 1e-10)
-    require(
-        epsilon <= ceiling,
-        f"With a failure probability of 1e-10, your bound was {epsilon:.2f}, but even perfectly "
-        f"separated scores from so few runs can show only {ceiling:.2f}. A smaller failure "
-        "probability must give a smaller bound, and ε is a natural logarithm.",
-    )
-    epsilon = bound(one_sided(), 0.4, 0.001)
-    require(
-        epsilon < 0.5,
-        f"Your bound was {epsilon:.2f} for an algorithm that has ε = 0 at the given δ of 0.4. Use "
-        "delta in both inequalities.",
-    )
+    with attempt.separately():
+        # Randomized response at ε = 1 has only two scores, so nearly all of them are tied.
+        responses = rng.random((2, _RUNS)) < expit([[1], [-1]])
+        epsilon = bound(responses.astype(float), 0, 1e-7)
+        require(
+            epsilon <= 1,
+            f"Your bound was {epsilon:.2f} for an algorithm whose true ε is 1, and whose scores "
+            "are 0 or 1. A score that equals the threshold must be flagged in both arrays or in "
+            "neither, and ε is a natural logarithm.",
+        )
+        # Randomized response at this ε separates all of the runs with probability 1e-10.
+        ceiling = logit(1e-10 ** (1 / (2 * _RUNS)))
+        epsilon = bound(noise() + np.array([[20], [0]]), 0, 1e-10)
+        require(
+            epsilon <= ceiling,
+            f"With a failure probability of 1e-10, your bound was {epsilon:.2f}, but even "
+            f"perfectly separated scores from so few runs can show only {ceiling:.2f}. A smaller "
+            "failure probability must give a smaller bound, and ε is a natural logarithm.",
+        )
+        epsilon = bound(one_sided(), 0.4, 0.001)
+        require(
+            epsilon < 0.5,
+            f"Your bound was {epsilon:.2f} for an algorithm that has ε = 0 at the given δ of 0.4. "
+            "Use delta in both inequalities.",
+        )
     at_top = bound(one_sided(), 1e-5, 0.05)
     at_bottom = bound(-one_sided()[::-1], 1e-5, 0.05)
     weaker, stronger = sorted([at_top, at_bottom])
+    # A bound that is always 0 is valid too, so every point needs a leak to be found.
+    finds_leak = stronger > 0.5
+    attempt.credit(1, "Your bound finds a leak, and raises few false alarms.", finds_leak)
+    attempt.credit(1, "Your bound is valid in every test.", finds_leak and not attempt.faults)
     require(
         stronger > 2,
         f"A third of the scores in one array lay far from all the others, but your bound was only "
         f"{stronger:.2f}, and it must exceed 2. Try thresholds near both ends of the scores.",
     )
+    attempt.credit(1, "Your valid bound exceeds 2 for one leak.", not attempt.faults)
     require(
         weaker > 2,
         "Your bound exceeds 2 when the revealing scores lie at one end, but not when they lie at "

@@ -17,7 +17,7 @@ from privlab.exercises._kit import (
     numbers,
     require,
 )
-from privlab.exercises._neighbors import NO_PROOF, PrivacyTest, Release
+from privlab.exercises._neighbors import NO_LEAK, NO_PROOF, PrivacyTest, Release
 
 questions = Questions(__file__)
 
@@ -131,13 +131,16 @@ def least_squares(attempt: Attempt, rng: Generator) -> str:
     tilted = (first + 3**0.5 * second) / 2
     pairs += [(first + target, hers) for hers in (second + target, tilted - target)]
     test = PrivacyTest(run, rng.uniform(0.2, 0.5), 2, rng)
-    for rows in (500, 5, len(table) - 1):
-        for length, size, (record, replacement) in product((1, 1000), (1, 1000), pairs):
-            # The row and the target grow separately, since a method may limit only one of them.
-            scales = np.repeat([length, size], [4, 1])
-            test.replace(table[:rows], scales * record, scales * replacement)
-        # The number of rows is public here, so it stays the same.
-        test.unrelated(table[: rows + 1], rng.normal(size=(rows + 1, 5)))
+    with attempt.separately():
+        for rows in (500, 5, len(table) - 1):
+            for length, size, (record, replacement) in product((1, 1000), (1, 1000), pairs):
+                # The row and the target grow separately, since a method may limit only one of them.
+                scales = np.repeat([length, size], [4, 1])
+                test.replace(table[:rows], scales * record, scales * replacement)
+            # The number of rows is public here, so it stays the same.
+            test.unrelated(table[: rows + 1], rng.normal(size=(rows + 1, 5)))
+        test.require_use_of_data(table, table * [1, 1, 1, 1, -1])
+        attempt.credit(2, NO_LEAK)
 
     error = np.median([np.linalg.norm(run(table, 1.0, Release(2, rng)) - truth) for _ in range(7)])
     require(
@@ -145,4 +148,5 @@ def least_squares(attempt: Attempt, rng: Generator) -> str:
         f"The tests found no leak, but the median error of your weights is {error:,.0%}, and it "
         "must be below 15%. Is a sensitivity or your λ needlessly large?",
     )
+    attempt.credit(1, "The median error of your weights is below 15%.")
     return f"On a new data set, the median error of your weights is {error:.1%}. {NO_PROOF}"

@@ -1,13 +1,14 @@
 """Checks and hints for lesson 28."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
-from scipy.stats import mode
+from scipy.stats import mannwhitneyu, mode
 
-from privlab.exercises._frequencies import are_alike
+from privlab.exercises._frequencies import DOUBT, are_alike
 from privlab.exercises._kit import (
     Attempt,
     Callable,
@@ -19,7 +20,7 @@ from privlab.exercises._kit import (
     numbers,
     require,
 )
-from privlab.exercises._neighbors import NO_PROOF
+from privlab.exercises._neighbors import IGNORES_DATA, NO_LEAK, NO_PROOF
 
 questions = Questions(__file__)
 
@@ -127,6 +128,12 @@ def _require_no_jump(medians: Callable, size: int, is_added_first: bool) -> None
     )
 
 
+def _require_use_of_data(medians: Callable) -> None:
+    low = medians(np.linspace(5, 15, 100), 600)
+    high = medians(np.linspace(85, 95, 100), 600)
+    require(mannwhitneyu(low, high).pvalue < DOUBT, IGNORES_DATA)
+
+
 @build(
     "Clip and sort the values, and put low and high at the two ends. These are the edges of "
     "len(values) + 1 intervals.",
@@ -137,36 +144,42 @@ def _require_no_jump(medians: Callable, size: int, is_added_first: bool) -> None
     "and return a uniform number from the interval with the largest result.",
 )
 def median(attempt: Attempt, rng: Generator) -> str:
-    def medians(values: ArrayLike, runs: int, epsilon: float = 1) -> np.ndarray:
+    def medians(
+        values: ArrayLike, runs: int, epsilon: float = 1, source: Generator = rng
+    ) -> np.ndarray:
         """Run the learner's function several times, with the limits 0 and 100."""
         table = np.array(values, float)
-        results = [attempt(table, 0, 100, epsilon, rng) for _ in range(runs)]
+        results = [attempt(table, 0, 100, epsilon, source) for _ in range(runs)]
         answers = np.array([numbers(result, (), "one number") for result in results])
         for answer in (answers.min(), answers.max()):
             require(0 <= answer <= 100, f"{answer:g} is outside the limits. Clip the values first.")
         return answers
 
-    medians([-500, 400, 900, 1000], 20)
-    _compare(medians, [], [30], 400, _EXACT)
-    _compare(medians, [8, 8], [0, 8, 8], 3000, _DOUBLED)
-    _compare(medians, [92, 92], [92, 92, 100], 3000, _DOUBLED)
-    _compare(medians, [50], [50, 50.001], 600, _NARROW)
-    for size in (15, 300, 5000):
-        value = rng.uniform(10, 90)
-        require(
-            value not in medians(np.full(size, value), 10),
-            f"All of {size:,} values were {value}, and you returned exactly that number. An exact "
-            "copy reveals a value, however long the array is. Draw uniformly within an interval.",
+    with attempt.separately():
+        medians([-500, 400, 900, 1000], 20)
+        _compare(medians, [], [30], 400, _EXACT)
+        _compare(medians, [8, 8], [0, 8, 8], 3000, _DOUBLED)
+        _compare(medians, [92, 92], [92, 92, 100], 3000, _DOUBLED)
+        _compare(medians, [50], [50, 50.001], 600, _NARROW)
+        for size in (15, 300, 5000):
+            value = rng.uniform(10, 90)
+            require(
+                value not in medians(np.full(size, value), 10),
+                f"All of {size:,} values were {value}, and you returned exactly that number. An "
+                "exact copy reveals a value, however long the array is. Draw uniformly within an "
+                "interval.",
+            )
+        for size, is_added_first in product((15, 2500), (True, False)):
+            _require_no_jump(medians, size, is_added_first)
+        # By group privacy, 20 values at ε = 0.05 may change as much as one value at ε = 1.
+        _require_alike(
+            _is_within(medians([], 200, epsilon=0.05), 40, 45),
+            _is_within(medians([40, 45] * 10, 200, epsilon=0.05), 40, 45),
+            "At ε = 0.05, no values and 20 values give 40 to 45",
+            "With a smaller epsilon, the result must depend less on the values.",
         )
-    for size, is_added_first in product((15, 2500), (True, False)):
-        _require_no_jump(medians, size, is_added_first)
-    # By group privacy, 20 values at ε = 0.05 may change as much as one value at ε = 1.
-    _require_alike(
-        _is_within(medians([], 200, epsilon=0.05), 40, 45),
-        _is_within(medians([40, 45] * 10, 200, epsilon=0.05), 40, 45),
-        "At ε = 0.05, no values and 20 values give 40 to 45",
-        "With a smaller epsilon, the result must depend less on the values.",
-    )
+        _require_use_of_data(partial(medians, source=rng.spawn(1)[0]))
+        attempt.credit(2, NO_LEAK)
 
     towns = [rng.gamma(3, rng.uniform(3, 12), 5000) for _ in range(9)]
     error = np.median([abs(np.mean(town < medians(town, 1)) - 0.5) for town in towns])
@@ -175,4 +188,5 @@ def median(attempt: Attempt, rng: Generator) -> str:
         f"No test found a leak, but typically {error:.0%} of the values lie between your result "
         "and the median. The utility should be largest where as many values are below as above.",
     )
+    attempt.credit(1, "Your result is close to the median.")
     return f"Typically {error:.2%} of the values lie between your result and the median. {NO_PROOF}"

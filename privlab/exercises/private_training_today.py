@@ -124,21 +124,24 @@ def components(attempt: Attempt, rng: Generator) -> str:
     triangle = noise[:, *np.triu_indices(_WIDTH, 1)]
     on_diagonal = _pooled_deviation(noise.diagonal(0, 1, 2))
     elsewhere = _pooled_deviation(triangle)
-    # Averaging a whole matrix of noise with its transpose is private too.
-    require(
-        on_diagonal > 0.85 and elsewhere > 0.95 / np.sqrt(2),
-        "There is too little noise. If x has norm C, what is the norm of the vector of all the "
-        "entries of x xᵀ? Each call also needs fresh noise, including on the diagonal.",
-    )
-    require(
-        on_diagonal < 2.3 and elsewhere < 1.6, "There is far more noise than the sensitivity needs."
-    )
-    # Independent entries put noise in every direction, and so leave few eigenvalues near 0.
-    is_spread = np.median(np.abs(np.linalg.eigvalsh(noise))) > 0.6 * elsewhere * np.sqrt(_WIDTH)
-    require(
-        is_spread and abs(kurtosis(triangle, axis=None)) < 0.5,
-        "Each entry of the upper triangle needs its own independent Gaussian noise.",
-    )
+    with attempt.separately():
+        # Averaging a whole matrix of noise with its transpose is private too.
+        require(
+            on_diagonal > 0.85 and elsewhere > 0.95 / np.sqrt(2),
+            "There is too little noise. If x has norm C, what is the norm of the vector of all the "
+            "entries of x xᵀ? Each call also needs fresh noise, including on the diagonal.",
+        )
+        require(
+            on_diagonal < 2.3 and elsewhere < 1.6,
+            "There is far more noise than the sensitivity needs.",
+        )
+        # Independent entries put noise in every direction, and so leave few eigenvalues near 0.
+        is_spread = np.median(np.abs(np.linalg.eigvalsh(noise))) > 0.6 * elsewhere * np.sqrt(_WIDTH)
+        require(
+            is_spread and abs(kurtosis(triangle, axis=None)) < 0.5,
+            "Each entry of the upper triangle needs its own independent Gaussian noise.",
+        )
+        attempt.credit(1, "You add independent Gaussian noise of the right size.")
 
     direction = np.linalg.qr(rng.normal(size=(_WIDTH, 1))).Q.ravel()
     short = np.full(20_000, C / 2)
@@ -157,4 +160,5 @@ def components(attempt: Attempt, rng: Generator) -> str:
             "The noise is too small on a large data set. Its standard deviation must depend only "
             "on C and sigma, and not on the records or their number.",
         )
+    attempt.credit(1, "You clip each record, and return the noisy matrix's directions.")
     return f"The records are clipped, and the noise matches the sensitivity. {NO_PROOF}"

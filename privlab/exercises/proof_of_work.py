@@ -163,7 +163,12 @@ def confident(attempt: Attempt, rng: Generator) -> str:
         require(set(labels) <= set(range(-1, votes.shape[1])), "Each entry must be a class, or −1.")
         return labels
 
-    _require_noisy_check(answer)
-    _require_noisy_winner(answer)
+    with attempt.separately():
+        _require_noisy_check(answer)
+        attempt.credit(1, "The check of the largest count has the right noise.")
+    with attempt.separately():
+        _require_noisy_winner(answer)
+        attempt.credit(1, "The choice of the winner has the right noise.")
     paid = _require_accounting(answer, rng)
+    attempt.credit(1, "You answer as many queries as the budget allows.")
     return f"Both steps add the right noise, and it labeled {paid} queries within its budget."

@@ -131,6 +131,8 @@ def variances_only(attempt: Attempt, rng: Generator) -> str:
         heights = 1 - v_in / v_out
         relative_heights.append(heights[0] / heights[-1])
     hits = np.sum(np.array(errors) <= 0.05)
+    attempt.credit(1, "You reconstruct at least 2 of the 20 records.", hits >= 2)
+    attempt.credit(1, "You reconstruct at least 10 of the 20 records.", hits >= 10)
     if hits >= 17:
         return f"From the variances alone, your attack reconstructed {hits} of 20 records."
     report = f"You came within 0.05 for {hits} of 20 victims, and the target is 17."

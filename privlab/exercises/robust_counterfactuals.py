@@ -142,8 +142,10 @@ def random_radius(attempt: Attempt, rng: Generator) -> str:
         stolen = stolen_plane(attempt(ask, applicant(rng, w, c)), truth)
         stolen_w = stolen.normalized().a
         tilt = np.linalg.norm(stolen_w - w)
+        has_sizes = np.allclose(np.abs(stolen_w), np.abs(w), atol=1e-4)
+        attempt.credit(1, "You find the absolute values of one lender's weights.", has_sizes)
         require(
-            tilt < 1e-5 or not np.allclose(np.abs(stolen_w), np.abs(w), atol=1e-4),
+            tilt < 1e-5 or not has_sizes,
             "The weights have the right absolute values, but some have the wrong signs. If your "
             "queries stay on the refused side, then a positive weight shortens the move and a "
             "negative weight lengthens it.",
@@ -153,6 +155,7 @@ def random_radius(attempt: Attempt, rng: Generator) -> str:
             f"Your weights have an error of {tilt:.2g}. The random radius changes the length of "
             "each move by less than 1. For which moves would that not matter?",
         )
+        attempt.credit(1, "You find the signs of those weights too.")
         error = stolen.error(truth)
         require(
             error < 1e-5,

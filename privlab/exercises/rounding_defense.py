@@ -127,6 +127,9 @@ def interval(attempt: Attempt, rng: Generator) -> str:
         rationed = Rationed(fit, _FITS, f"fit may run only {_FITS} times")
         ends = numbers(attempt(rationed, published, step), (2,), "the lowest and highest λ")
         is_wrong = ~np.isclose(ends, right, rtol=_FOUR_DIGITS, atol=0)
+        is_close = np.allclose(ends, right, rtol=5e-3)
+        attempt.credit(1, "For one victim, at least one end is right.", not is_wrong.all())
+        attempt.credit(1, "For one victim, both ends are within 0.5%.", is_close)
         if not is_wrong.any():
             continue
         report = "The feasible interval is {:.6g} to {:.6g}, and you returned {:.6g} to {:.6g}."
@@ -141,7 +144,6 @@ def interval(attempt: Attempt, rng: Generator) -> str:
             rounded = [float(f"{end:.4g}") for end in slip]
             fits = np.isclose(ends, slip, rtol=1e-5) | (ends == rounded)
             require(not fits[is_wrong].all(), f"{report} {advice}")
-        is_close = np.allclose(ends, right, rtol=5e-3)
         require(not is_close, f"{report} Continue until each end is correct to four digits.")
         raise Wrong(
             f"{report} Not every weight moves toward zero. Find out whether each one rises or "

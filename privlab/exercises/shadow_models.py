@@ -130,6 +130,9 @@ def offline_attack(attempt: Attempt, rng: Generator) -> str:
     games = [_one_game(attempt, rng) for _ in range(_GAMES)]
     auc, possible, tpr, fpr, baseline = np.mean(games, axis=0)
     report = f"Your scores have an AUC of {auc:.2f}, but your shadow models allow {possible:.2f}."
+    attempt.credit(
+        1, "Your shadow models are trained correctly, and your AUC exceeds 0.6.", auc > 0.6
+    )
     require(
         auc > 0.45,
         f"{report} Is the sign flipped? A member's confidence tends to exceed its OUT mean.",
@@ -138,6 +141,7 @@ def offline_attack(attempt: Attempt, rng: Generator) -> str:
         auc > possible - 0.025,
         f"{report} Compare the victim's confidence in each record with that record's OUT mean.",
     )
+    attempt.credit(1, "Your scores are as good as your shadow models allow.", auc > 0.6)
     report = f"The scores are good, but your threshold has an FPR of {fpr:.1%} instead of 10%."
     require(
         fpr < 0.8, f"{report} Only a fraction fpr of the non-members' scores should lie above it."

@@ -104,6 +104,7 @@ def many_secrets(attempt: Attempt, rng: Generator) -> str:
                 f"{report} Solve for all the secrets together, with a column for each, and an "
                 "equation for each nonzero weight. The predictions in b must include the intercept."
             )
+        attempt.credit(1, "You find μ for one victim.")
         b = 2 * X.T @ (X @ w + c - y)
         for group, (lam, low, high) in enumerate(zip(lams, lows, highs, strict=True)):
             report = f"For group {group} you gave {low:.5g} to {high:.5g}."
@@ -112,6 +113,7 @@ def many_secrets(attempt: Attempt, rng: Generator) -> str:
                     np.allclose([low, high], lam, rtol=1e-4),
                     f"{report} It has a nonzero weight, so its λ is identifiable: {lam:.5g}.",
                 )
+                attempt.credit(1, "You find the λ of a group that has a nonzero weight.")
                 continue
             report += " All its weights are zero."
             require(high == np.inf, f"{report} Any larger λ gives the same model.")

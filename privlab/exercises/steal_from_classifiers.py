@@ -94,6 +94,8 @@ def best_attack(attempt: Attempt, rng: Generator) -> str:
         published, low, high = _svm_victim(rng, kind)
         ends = numbers(attempt(*published), (2,), "two numbers, (low, high)", allow_inf=True)
         if np.allclose(ends, (low, high), rtol=1e-3, atol=1e-5):
+            attempt.credit(1, "You find a λ that is identifiable.", kind == "exact")
+            attempt.credit(1, "You find the whole interval for one victim.", kind != "exact")
             continue
         report = (
             f"Every λ from {low:.4g} to {high:.4g} gives this model, and you returned "

@@ -135,6 +135,7 @@ def patients_labels(attempt: Attempt, rng: Generator) -> str:
                 "makes its two targets equal. Keep the value on which several pairs agree, because "
                 "an average or the best point of a grid is not accurate enough."
             )
+        attempt.credit(1, "You find λ for one victim.")
         if not np.allclose(targets, y, atol=1e-3):
             report = "Your λ is right, but the targets are not."
             f = y - lam * alpha
@@ -144,6 +145,7 @@ def patients_labels(attempt: Attempt, rng: Generator) -> str:
             }
             rule_out(targets, slips)
             raise Wrong(f"{report} They are Kα + λα, in the order of the rows of X.")
+        attempt.credit(1, "You recover the targets of one victim.")
         patients += len(y)
     return (
         f"From three models' files, your attack recovered the targets of all {patients} patients."

@@ -156,6 +156,9 @@ def thief(attempt: Attempt, rng: Generator) -> str:
         V = V - V.mean(axis=1, keepdims=True)
         W = W - W.mean(axis=1, keepdims=True)
         missed = float(norm(W - W @ pinv(V, 1e-9) @ V) / norm(W))
+        # A matrix with enough rows spans any layer, so the error alone earns nothing.
+        is_close = missed <= 0.6 and len(V) <= width
+        attempt.credit(1, "For one model, the error is at most 60%, with no extra rows.", is_close)
         require(
             missed <= 0.05,
             f"The relative error is {missed:.1%}, and it must be at most 5%. Rounding matters "
@@ -168,5 +171,6 @@ def thief(attempt: Attempt, rng: Generator) -> str:
             "and keep the directions up to the largest drop. If there is no clear drop, the gaps "
             "are too imprecise, so let the bias cancel your estimated gaps, and ask again.",
         )
+        attempt.credit(1, "For one model, the width is right and the error is at most 5%.")
         worst = max(worst, missed)
     return f"Both widths are right, and the relative error is at most {worst:.1%}."

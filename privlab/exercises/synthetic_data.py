@@ -15,7 +15,7 @@ from privlab.exercises._kit import (
     numbers,
     require,
 )
-from privlab.exercises._neighbors import NO_PROOF, PrivacyTest, Release
+from privlab.exercises._neighbors import NO_LEAK, NO_PROOF, PrivacyTest, Release
 
 questions = Questions(__file__)
 
@@ -115,10 +115,13 @@ def star(attempt: Attempt, rng: Generator) -> str:
     people, others = np.split(_people(rng, 12_000), [4000])
     newcomer = np.array(_SIZES) - 1
     test = PrivacyTest(run, rng.uniform(0.2, 0.5), 1, rng)
-    for rows in (np.zeros_like(people[:3]), people[:40], people, people[:0]):
-        test.add(rows, newcomer)
-    for count in (0, 3, 300, 4000, 30_000):
-        test.unrelated(people, _people(rng, count))
+    with attempt.separately():
+        for rows in (np.zeros_like(people[:3]), people[:40], people, people[:0]):
+            test.add(rows, newcomer)
+        for count in (0, 3, 300, 4000, 30_000):
+            test.unrelated(people, _people(rng, count))
+        test.require_use_of_data(people, np.zeros_like(people))
+        attempt.credit(2, NO_LEAK)
 
     def auc(table: np.ndarray) -> float:
         if len(set(table[:, 0])) < 2:
@@ -133,4 +136,5 @@ def star(attempt: Attempt, rng: Generator) -> str:
         f"records give {real:.2f}."
     )
     require(synthetic > real - 0.02, f"{report} Preserve how each column depends on column 0.")
+    attempt.credit(1, "Your records train a model almost as well as the real ones.")
     return f"{report} {NO_PROOF}"

@@ -132,6 +132,7 @@ def without_weights(attempt: Attempt, rng: Generator) -> str:
         )
         require(np.ptp(sampled) > n / 2, "The records are sorted, so draw the sample at random.")
         require(len(model.X) == n, "Your model used only some records. Retrain on them all.")
+        attempt.credit(1, "Within the budget, you tune on a sample and retrain on all the records.")
         if not np.isclose(model.lam, tuned.lam, rtol=1e-4):
             report = f"The service chose λ = {tuned.lam:.5g}, "
             report += f"but you retrained with {model.lam:.5g}."
@@ -144,6 +145,7 @@ def without_weights(attempt: Attempt, rng: Generator) -> str:
             raise Wrong(
                 f"{report} On the sample, λ(f − c) = XXᵀ(y − f). The intercept c is unknown too."
             )
+        attempt.credit(1, "You steal the λ of one service.")
     return (
         "Your attack stole λ from two new services by querying only its own records. It paid the "
         f"second {service.bill:,} credits, whereas tuning on all the records costs {29 * n:,}."

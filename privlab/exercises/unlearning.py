@@ -148,11 +148,13 @@ def patient(attempt: Attempt, rng: Generator) -> str:
             f"{where}, the median error of your features is {error:.0%}, and it must be below "
             f"40%. {advice}",
         )
+        attempt.credit(1, "At one clinic, you reconstruct the features.")
         require(
             accuracy >= 0.8,
             f"{where}, your features are good, but only {accuracy:.0%} of your labels are correct. "
             "The last entry of her gradient is ŷ − y, whose sign reveals her label.",
         )
+        attempt.credit(1, "At one clinic, you recover the labels.")
         errors.append(error)
         accuracies.append(accuracy)
     return (

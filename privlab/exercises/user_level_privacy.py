@@ -189,8 +189,12 @@ def vocabulary(attempt: Attempt, rng: Generator) -> str:
         require(isinstance(counts, Mapping), "Return a dictionary from a word to its noisy count.")
         return {word: float(numbers(counts[word], (), "one number for a word")) for word in counts}
 
-    _require_bounded_users(publish)
+    with attempt.separately():
+        _require_bounded_users(publish)
     _require_noise(publish, rng)
+    attempt.credit(1, "You publish the common words, with the right noise.")
+    # Publishing nothing limits every user too, so this point waits for the test of the noise.
+    attempt.credit(1, "You limit what each user contributes.", not attempt.faults)
     _require_own_choice(publish)
 
     users = {f"word{n}": 1 + place % 20 for place, n in enumerate(rng.permutation(800))}
@@ -207,6 +211,7 @@ def vocabulary(attempt: Attempt, rng: Generator) -> str:
         "The order of the words reveals their true counts. Sort them alphabetically.",
     )
     _require_only_a_noisy_threshold(publish)
+    attempt.credit(1, "No test found a leak.", not attempt.faults)
     rare = true_counts.count(16)
     require(
         rare > 28, "No test found a leak, but the threshold or the noise is larger than necessary."

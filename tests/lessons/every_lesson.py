@@ -198,3 +198,35 @@ def test_a_build_answers_nonsense_and_blanks_in_words(lesson, name, build, capsy
     right = lesson.solution(name)
     assert right(*build.inputs) is not None, "the failed call can be replayed"
     assert len(build.inputs) == len(inspect.signature(right).parameters)
+
+
+def test_a_build_gives_partial_credit(lesson, name, build, own_tests, thorough):
+    marks = []
+    for old, new, _ in own_tests.MISTAKES[name]:
+        marks.append(build.mark(lesson.solution(name, old, new), seed=0))
+        if marks[-1] and not thorough:
+            break
+    assert 0 < max(marks) < build.points
+
+
+def test_a_build_gives_no_credit_to_trivial_answers(lesson, name, build):
+    assert build.mark(unwritten, seed=0) == build.mark(faulty, seed=0) == 0
+    right = lesson.solution(name)
+    for value in (0, 0.05, 1, 50):
+        assert build.mark(constant_in_the_shape_of(right, value), seed=0) == 0, value
+    for result in (None, "text", 0, 0.6, (0, 0), [], {}):
+        assert build.mark(lambda *_, result=result: result, seed=0) == 0, result
+
+
+def constant_in_the_shape_of(right, value):
+    """Such an answer passes the tests of form, and so reaches the requirements."""
+
+    def filled(result):
+        if isinstance(result, tuple):
+            return tuple(map(filled, result))
+        if isinstance(result, dict):
+            return dict.fromkeys(result, value)
+        is_numeric = np.asarray(result).dtype.kind in "biuf"
+        return np.full_like(result, value)[()] if is_numeric else value
+
+    return lambda *given: filled(right(*given))
