@@ -4,7 +4,17 @@ import argparse
 import sys
 from collections.abc import Collection, Sequence
 
-from privlab._commands import audit, exam, homework, lab, leaderboard, progress, reproduce, restore
+from privlab._commands import (
+    audit,
+    exam,
+    gradebook,
+    homework,
+    lab,
+    leaderboard,
+    progress,
+    reproduce,
+    restore,
+)
 
 __all__ = ["main"]
 
@@ -15,6 +25,7 @@ _COMMANDS = {
     "reproduce": reproduce,
     "homework": homework,
     "leaderboard": leaderboard,
+    "gradebook": gradebook,
     "exam": exam,
 }
 _SUMMARIES = {
@@ -26,6 +37,7 @@ _SUMMARIES = {
     "reproduce": "run a paper's experiment at its own scale, and write a table and figures",
     "homework": "export lessons' exercises, or labs, as an nbgrader assignment",
     "leaderboard": "rank the labs of a graded assignment, in a CSV file",
+    "gradebook": "write each student's marks for each assignment, in a CSV file",
     "exam": "write printable exam papers with their key, and the same questions for Moodle",
 }
 

@@ -2,13 +2,12 @@
 
 import argparse
 import json
-import re
 from pathlib import Path
 from typing import Any
 
+from privlab._commands.spreadsheet import write_spreadsheet
 from privlab._commands.terminal import exit_code, say
 from privlab._utils.course import lab_names
-from privlab._utils.files import atomic_write
 
 _COLUMNS = ["lab", "rank", "student", "score", "low", "high", "medal", "points", "note"]
 
@@ -43,12 +42,8 @@ def _write(course: Path, assignment: str) -> None:
     ]
     table = pd.DataFrame(rows, columns=_COLUMNS).round(4)
     table["rank"] = table.groupby("lab")["score"].rank("min", ascending=False).astype("Int64")
-    for column in ("student", "note"):
-        table[column] = table[column].map(_as_text)
     out = course / f"{assignment}-leaderboard.csv"
-    with atomic_write(out) as draft:
-        # Excel needs the byte-order mark to read UTF-8.
-        table.sort_values(["lab", "rank"]).to_csv(draft, index=False, encoding="utf-8-sig")
+    write_spreadsheet(table.sort_values(["lab", "rank"]), out)
     say(f"Wrote {out}: {table['rank'].count()} of {len(table)} submissions have a score.")
 
 
@@ -72,10 +67,3 @@ def _graded(path: Path) -> dict[str, Any]:
                 "Ran out of time." if is_late else f"{output['ename']}: {output['evalue']}"
             )
     return row
-
-
-def _as_text(text: str) -> str:
-    """Put an apostrophe before what a spreadsheet would read as a formula, number or date."""
-    month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-    is_risky = re.match(rf"\W|\d|(true|false)$|{month}\W?\d+$", text, re.I)
-    return f"'{text}" if is_risky else text

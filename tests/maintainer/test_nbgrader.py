@@ -1,7 +1,9 @@
 """Homework through real nbgrader, from generation to marks."""
 
+import html
 import os
 import re
+import shutil
 import subprocess
 import sys
 from functools import partial
@@ -9,6 +11,7 @@ from functools import partial
 import nbformat
 import pandas as pd
 from homework import solved
+from nbgrader.api import Gradebook
 
 from privlab._commands.workspace import course_folder
 from privlab.cli import main
@@ -24,6 +27,14 @@ def {name}(*arguments, quiet={name}):
     for _ in tqdm(range(2)):
         logging.warning("Still working.")
     return quiet(*arguments)
+"""
+NEGATED = "\n{name} = lambda *given, right={name}: -right(*given)"
+OWN_PROBLEM = """
+[[problem]]
+title = "Mine"
+asks = "What is 2 * {{ n }} * 1?"
+solution = "Doubling gives {{ answer }}."
+numbers = {n = "between(2, 9)", answer = "2 * n"}
 """
 
 
@@ -43,7 +54,7 @@ def test_marks_follow_the_answers_whatever_became_of_the_cells(tmp_path):
     nbgrader("generate_assignment", "week1")
     for path in (tmp_path / "release" / "week1").glob("*.ipynb"):
         blank = nbformat.read(path, 4)
-        assert not re.search(r"SOLUTION|seed=\d", path.read_text(encoding="utf-8"))
+        assert not re.search(r"SOLUTION|seed = \d", path.read_text(encoding="utf-8"))
         tampered = nbformat.read(path, 4)
         for cell in tampered.cells:
             if cell.metadata.nbgrader.grade:
@@ -74,6 +85,49 @@ def test_marks_follow_the_answers_whatever_became_of_the_cells(tmp_path):
         "tampered": 0,
     }
     assert set(marks["max_score"]) == {6}
+
+
+def test_partial_credit_and_marks_by_hand_reach_the_feedback_and_the_gradebook(tmp_path, capsys):
+    nbgrader, name = partial(run_nbgrader, tmp_path), "12_differential_privacy.ipynb"
+    (own := tmp_path / "own.toml").write_text(OWN_PROBLEM)
+    written = ["--pencil", "1", "--discussion", "--problems", str(own)]
+    assert main(["homework", "12", *written, "--name", "week1", "--out", str(tmp_path)]) == 0
+    nbgrader("generate_assignment", "week1")
+    release = tmp_path / "release/week1"
+    handed_out = "".join(path.read_text(encoding="utf-8") for path in release.iterdir())
+    assert "Pencil problem 1" in handed_out and "A family of five" in handed_out
+    assert not re.search(r"Answer:|Doubling|group privacy|seed = \d", handed_out)
+
+    for student in ("=1+1", "é"):
+        paper = solved(nbformat.read(release / name, 4), name)
+        cells = {cell.id: cell for cell in paper.cells}
+        cells["discussion-answer"].source = "My own words."
+        if student == "é":
+            mean = cells["private_mean-answer"]
+            mean.source = re.sub(r"limit = .*", "limit = most; print('A note.')", mean.source)
+            warm_up = paper.cells[3]
+            warm_up.source += NEGATED.format(name=re.search(r"def (\w+)", warm_up.source)[1])
+        (folder := tmp_path / "submitted" / student / "week1").mkdir(parents=True)
+        nbformat.write(paper, folder / name)
+        if student == "é":
+            shutil.copy(release / "problems.ipynb", folder)
+    nbgrader("autograde", "week1")
+    with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
+        grade = book.find_grade("discussion-answer", name.removesuffix(".ipynb"), "week1", "é")
+        grade.manual_score = 2.5
+        grade.needs_manual_grade = False
+        book.db.commit()
+    nbgrader("generate_feedback", "week1", "--student", "é")
+
+    page = (tmp_path / "feedback/é/week1" / name).with_suffix(".html").read_text(encoding="utf-8")
+    for words in ("sign is flipped", "too much noise", "2 points: No test found", "earns 2 of 4"):
+        assert words in html.unescape(page)
+    assert "By group privacy" not in page
+    assert main(["gradebook", "--course", str(tmp_path)]) == 0
+    assert "=1+1: mark week1 by hand" in capsys.readouterr().out
+    marks = pd.read_csv(tmp_path / "gradebook.csv", index_col="student id")["week1"]
+    coding = sum(c.metadata.nbgrader.points for c in paper.cells if c.id.endswith("-test"))
+    assert marks.to_dict() == {"'=1+1": coding, "é": coding - 1 - 2 + 2.5}
 
 
 def test_a_lab_is_graded_and_ranked_whatever_one_submission_does(tmp_path):
@@ -109,3 +163,6 @@ def test_a_lab_is_graded_and_ranked_whatever_one_submission_does(tmp_path):
     assert notes.str.extract("(Not graded|out of time|ZeroDivision)")[0].nunique() == 3
     marks = pd.read_csv(tmp_path / "grades.csv", index_col="student_id")["score"]
     assert marks.to_dict() == board["points"].rename(lambda name: name.lstrip("'")).to_dict()
+    assert main(["gradebook", "--course", str(tmp_path)]) == 0
+    book = pd.read_csv(tmp_path / "gradebook.csv", index_col="student id")
+    assert book["still to do"].dropna().to_dict() == {"a-dies": "autograde lab1"}

@@ -76,6 +76,8 @@ def test_whatever_the_package_imports_is_declared():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 module = getattr(node, "module", None) or node.names[0].name
                 imported.add(module.partition(".")[0])
+    # `privlab gradebook` imports these only after it has found nbgrader, which requires the others.
+    declared |= {"nbgrader", "sqlalchemy", "traitlets"}
     makers = packages_distributions()
     others = imported - sys.stdlib_module_names - {"privlab"}
     assert {canonicalize_name(makers[module][0]) for module in others} - declared == set()
