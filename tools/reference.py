@@ -38,7 +38,8 @@ _INDEX = """# API reference
 | Command | Manual |
 |---|---|
 | `python run.py`, `python run.py test`, `privlab lab` | [Running the course](running.md) |
-| `python run.py lecture`, `privlab lecture`, `privlab homework` | [Teaching](teaching.md) |
+| `python run.py lecture`, `privlab lecture` | [Teaching](teaching.md) |
+| `privlab homework`, `privlab gradebook` | [Homework](homework.md) |
 | `privlab leaderboard` | [Labs](labs.md) |
 | `privlab audit` | [Auditing your table](audit.md) |
 | `privlab reproduce` | [Reproducing the papers](reproduce.md) |
