@@ -101,6 +101,7 @@ def test_a_change_of_course_deletes_no_work(start, mine, capsys):
     assert len(notebooks(mine)) == 7 + len(work) and not (mine / "labs/solutions").exists()
     start('title = "Other"\nlessons = [5]')
     assert [path.read_text() for path in work] == ["my work"] * len(work)
+    assert (mine / "privlab-course-earlier.toml").read_text() == COURSE
     assert (mine / "05_rounding_defense-new.ipynb").exists() and not list(mine.glob("26_*"))
 
 

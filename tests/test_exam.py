@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from privlab import cli
-from privlab._commands.pencil import read_problems, shown
+from privlab._commands.pencil import Problem, read_problems, shown
 from privlab.exercises import differential_privacy
 
 OWN = """[[problem]]
@@ -102,6 +102,9 @@ def test_bad_input_is_explained(exam, capsys, words, cause):
         ("a + b", "a / 0", "division by zero"),
         ("a + b", "'text'", "must be real number"),
         ("a + b", "a.__class__.__base__", "unsafe"),
+        ("a + b", "-a**2", "parentheses"),
+        ("1, 500", "500, 1", "holds no number"),
+        ("1000, 2000", "", "cannot be drawn"),
         ("{{ b }}", "{{ b }", "unexpected"),
         ("answer =", "result =", "numbers with an answer"),
         ("solution", "points = 3\nsolution", "cannot have points"),
@@ -112,6 +115,11 @@ def test_a_faulty_problem_is_explained(tmp_path, old, new, cause):
     (tmp_path / "own.toml").write_text(OWN.replace(old, new))
     with pytest.raises(ValueError, match=cause):
         read_problems(tmp_path / "own.toml")[0].draw(0)
+
+
+def test_a_drawn_number_stays_within_its_range():
+    problem = Problem("Range", "", "", {"answer": "between(1, 12, 3)"})
+    assert {problem.draw(seed).answer for seed in range(100)} == {1, 4, 7, 10}
 
 
 def test_numbers_are_shown_as_people_write_them():

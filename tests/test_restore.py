@@ -75,6 +75,12 @@ def test_work_on_another_edition_gets_the_current_one_beside_it(restore, mine):
     assert (mine / "00_start_here-new.ipynb").read_bytes() == as_delivered(course_folder() / LESSON)
 
 
+def test_a_new_folder_takes_on_the_course_of_a_classs_website(restore, mine):
+    for lesson in ("09", "26"):
+        restore(MANIFEST | {"privlab-course.toml": f'title = "Ours"\nlessons = ["{lesson}"]'})
+        assert sorted(path.name[:2] for path in mine.glob("*.ipynb")) == ["00", "09"]
+
+
 def test_nothing_is_written_outside_the_folder_or_over_its_record(restore, mine, tmp_path):
     strays = ["../stray", f"{tmp_path}/stray", "..\\stray", "C:stray", record.COPIES_FILE]
     assert restore(MANIFEST | dict.fromkeys(strays, "x")) == 0

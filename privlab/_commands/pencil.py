@@ -6,14 +6,16 @@ The formulas and texts are Jinja's. docs/exams.md describes the format.
 import math
 import random
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
 import jinja2
 import numpy as np
+from jinja2 import nodes
 from jinja2.sandbox import SandboxedEnvironment
 
 _BANK = Path(__file__).parent.parent / "problems"
@@ -52,7 +54,15 @@ def shown(value: object) -> object:
 _TEMPLATES = SandboxedEnvironment(undefined=jinja2.StrictUndefined, finalize=shown)
 # Compiling takes a hundred times as long as drawing a variant.
 _template = cache(_TEMPLATES.from_string)
-_formula = cache(partial(_TEMPLATES.compile_expression, undefined_to_none=False))
+
+
+@cache
+def _formula(text: str) -> Callable[..., Any]:
+    for power in _TEMPLATES.parse(f"{{{{ {text} }}}}").find_all(nodes.Pow):
+        # Jinja reads these two in another order than Python and mathematics do.
+        if isinstance(power.left, nodes.Neg | nodes.Pow):
+            raise ValueError(f"write -(a**b) or a**(b**c) with those parentheses in {text!r}")
+    return _TEMPLATES.compile_expression(text, undefined_to_none=False)
 
 
 @dataclass(frozen=True)
@@ -89,7 +99,10 @@ class Problem:
             return options[int(uniform() * len(options))]
 
         def between(low: float, high: float, step: float = 1) -> float:
-            steps = int(uniform() * (round((high - low) / step) + 1))
+            if high < low or step <= 0:
+                raise ValueError(f"between({low}, {high}, {step}) holds no number")
+            most_steps = math.floor(round((high - low) / step, 9))
+            steps = int(uniform() * (most_steps + 1))
             return round(low + steps * step, 12)
 
         tools = _FUNCTIONS | {"pick": pick, "between": between}
@@ -100,7 +113,7 @@ class Problem:
             if not math.isfinite(numbers["answer"]):
                 raise ValueError("its answer is not finite")
             asks, solution = (_filled(text, tools | numbers) for text in (self.asks, self.solution))
-        except (jinja2.TemplateError, ArithmeticError, TypeError, ValueError) as error:
+        except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             raise ValueError(f"the problem {self.title!r} cannot be drawn: {error}") from None
         return Variant(self.title, asks, solution, numbers)
 

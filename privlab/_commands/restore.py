@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import tempfile
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
@@ -11,6 +12,7 @@ from privlab._commands.lab import working_folder
 from privlab._commands.terminal import exit_code, say
 from privlab._commands.workspace import add_work, course_folder, update_workspace
 from privlab._utils import record
+from privlab._utils.routes import COURSE_FILE
 
 # The browser edition's backup.js writes this file among the others.
 _MANIFEST = "privlab-work.json"
@@ -31,7 +33,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _restore(file: Path, folder: Path) -> None:
     files = _unpack(file)
-    update_workspace(course_folder(), folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        # Work from a class's website brings its course, which only a new folder takes on.
+        course_file = Path(scratch, COURSE_FILE)
+        has_course = course_file.write_bytes(files.pop(COURSE_FILE, b"")) > 0
+        is_new = not (folder / record.COPIES_FILE).exists()
+        update_workspace(course_folder(), folder, course_file if has_course and is_new else None)
     restored = int(_join_progress(folder / record.FILE, files.pop(record.FILE, b"")))
     for name, content in files.items():
         place = add_work(folder, name, content)

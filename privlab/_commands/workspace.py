@@ -54,7 +54,7 @@ def update_workspace(course: Path, folder: Path, course_file: Path | None = None
     route = read_route(course_file) if course_file else course_of(folder)
     if course_file and route:
         notes += [f"Warning: {warning}" for warning in Tailor(route).warnings()]
-        _write(folder / COURSE_FILE, course_file.read_bytes())
+        notes += _remember(course_file.read_bytes(), folder)
     files = delivered_files(course, route)
     missing = [name for name in files if not os.path.lexists(folder / name)]
     if missing:
@@ -143,13 +143,22 @@ def _deliver(content: bytes, folder: Path, name: str, record: dict[str, str]) ->
             record[copy] = latest
     current = [copy for copy in copies if record.get(copy) == latest]
     if not current:
-        current = [_free_name(folder, name)]
+        current = [_free_name(folder, name, "new")]
         unused = current
         _write(folder / current[0], content)
         record[current[0]] = latest
     # This is said on each start until they work in it, because Jupyter's log soon hides the words.
     if name not in current and current == unused:
         yield f"Kept your {name}. The current edition is beside it, as {current[0]}."
+
+
+def _remember(course: bytes, folder: Path) -> Iterator[str]:
+    own = folder / COURSE_FILE
+    if own.exists() and own.read_bytes() != course:
+        earlier = _free_name(folder, COURSE_FILE, "earlier")
+        own.rename(folder / earlier)
+        yield f"The folder's earlier course is kept as {earlier}."
+    _write(own, course)
 
 
 def _withdraw(names: list[str], folder: Path, record: dict[str, str]) -> Iterator[str]:
@@ -189,8 +198,8 @@ def _editions(name: str, record: dict[str, str]) -> set[str]:
     return released_fingerprints(name) | written
 
 
-def _free_name(folder: Path, name: str) -> str:
-    return next(each for each in _names_beside(name, "new") if not os.path.lexists(folder / each))
+def _free_name(folder: Path, name: str, word: str) -> str:
+    return next(each for each in _names_beside(name, word) if not os.path.lexists(folder / each))
 
 
 def _names_beside(name: str, word: str) -> Iterator[str]:

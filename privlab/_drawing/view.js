@@ -25,17 +25,14 @@ const TAP_PX = 10;
 const RUN_AGAIN = "choose Run ▸ Run All Cells.";
 const NOTICES = {
   working: "Working…",
-  late:
-    "This picture is out of date. It will catch up when the kernel is free. " +
+  late: "This picture is out of date. It will catch up when the kernel is free. " +
     `If the kernel has stopped or restarted, ${RUN_AGAIN}`,
   dead:
     `The kernel has restarted, so the controls no longer move this picture. Please ${RUN_AGAIN}`,
 };
 
 function add(parent, tag, properties) {
-  return parent.appendChild(
-    Object.assign(document.createElement(tag), properties),
-  );
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
 // Not through a Blob, whose trip to another process and back delays each frame by 10 ms.
@@ -44,9 +41,7 @@ async function decode(picture) {
   if (!png) return null;
   const bytes = new Uint8Array(png.buffer, png.byteOffset, png.byteLength);
   const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  const image = Object.assign(new Image(), {
-    src: `data:image/png;base64,${btoa(text)}`,
-  });
+  const image = Object.assign(new Image(), { src: `data:image/png;base64,${btoa(text)}` });
   return new Promise((resolve) => (image.onload = () => resolve(image)));
 }
 
@@ -72,8 +67,7 @@ function showFrames(model, canvas, passage, sentence, onShown) {
   function showWords(frame) {
     passage.replaceChildren();
     for (const [textContent, color, title] of frame.tokens ?? []) {
-      add(passage, "span", { textContent, title }).style.backgroundColor =
-        color;
+      add(passage, "span", { textContent, title }).style.backgroundColor = color;
     }
     sentence.textContent = frame.sentence;
     sentence.classList.toggle("privlab-problem", !frame.layer);
@@ -82,9 +76,7 @@ function showFrames(model, canvas, passage, sentence, onShown) {
     const frame = model.get("frame");
     const [below, above] = await Promise.all([background, decode(frame.layer)]);
     if (frame !== model.get("frame")) return;
-    if (canvas.width !== below.width) {
-      [canvas.width, canvas.height] = [below.width, below.height];
-    }
+    if (canvas.width !== below.width) [canvas.width, canvas.height] = [below.width, below.height];
     const context = canvas.getContext("2d");
     context.clearRect(0, 0, canvas.width, canvas.height);
     if (above) {
@@ -95,10 +87,7 @@ function showFrames(model, canvas, passage, sentence, onShown) {
     showWords(frame);
     onShown();
   }
-  model.on(
-    "change:background",
-    () => (background = decode(model.get("background"))),
-  );
+  model.on("change:background", () => (background = decode(model.get("background"))));
   // A new background comes in the same message as its frame, so let both arrive first.
   model.on("change:frame", () => queueMicrotask(show));
   showWords(model.get("frame")); // so that the view has its height before its picture comes
@@ -110,30 +99,23 @@ function watchForStaleness(model, controls, notice) {
   let timer, isDead = false, pressedAt = null;
   const isCurrent = () => {
     const { shown, serial } = model.get("frame");
-    return serial !== pressedAt &&
-      controls.every((control, i) => control.get() === shown[i]);
+    return serial !== pressedAt && controls.every((control, i) => control.get() === shown[i]);
   };
   function say(kind) {
     const name = model.get("edited");
-    const edited = name &&
-      `${name} has changed. Run this picture's cell again, to draw it anew.`;
-    notice.textContent = (model.get("notices") ?? NOTICES)[kind] ?? edited ??
-      "";
+    const edited = name && `${name} has changed. Run this picture's cell again, to draw it anew.`;
+    notice.textContent = (model.get("notices") ?? NOTICES)[kind] ?? edited ?? "";
   }
   function check() {
     if (isDead || model.get("working")) say(isDead ? "dead" : "working");
     else if (isCurrent()) say();
-    else if (!timer) {
-      timer = setTimeout(() => isDead || say("late"), PATIENCE_MS);
-    }
+    else if (!timer) timer = setTimeout(() => isDead || say("late"), PATIENCE_MS);
   }
   function restart() {
     timer = clearTimeout(timer);
     check();
   }
-  for (const control of controls) {
-    control.watch(() => (isCurrent() ? restart() : check()));
-  }
+  for (const control of controls) control.watch(() => (isCurrent() ? restart() : check()));
   model.on("change:working", restart);
   model.on("change:edited", restart);
   model.on("comm_live_update", () => {
@@ -170,14 +152,8 @@ function addPad(model, controls, picture, { box, grips }, onPress) {
   // For each slider of a grip, how many pixels each of its settings lies from the pointer.
   function gaps(grip, event) {
     const { left, top, width, height } = pad.getBoundingClientRect();
-    const sides = [[grip.x, event.clientX - left, width], [
-      grip.y,
-      event.clientY - top,
-      height,
-    ]];
-    return sides.filter(([slider]) => slider).map((
-      [{ control, places }, at, length],
-    ) => [
+    const sides = [[grip.x, event.clientX - left, width], [grip.y, event.clientY - top, height]];
+    return sides.filter(([slider]) => slider).map(([{ control, places }, at, length]) => [
       controls[control],
       places.map((place) => Math.abs(place * length - at)),
     ]);
@@ -220,10 +196,7 @@ function addPad(model, controls, picture, { box, grips }, onPress) {
     if (isTap) move(event);
     if (held.presses && (isTap || isDragging)) {
       // With the states, because a slider's last move may still be waiting its turn.
-      model.send({
-        press: held.presses,
-        states: controls.map((control) => control.get()),
-      });
+      model.send({ press: held.presses, states: controls.map((control) => control.get()) });
       onPress();
     }
     held = null;
@@ -232,10 +205,7 @@ function addPad(model, controls, picture, { box, grips }, onPress) {
 }
 
 function addPlayButton(row, slider, isCurrent, signal) {
-  const button = add(row, "button", {
-    className: "privlab-play",
-    textContent: "▶ Play",
-  });
+  const button = add(row, "button", { className: "privlab-play", textContent: "▶ Play" });
   let timer;
   function stop() {
     timer = clearInterval(timer);
@@ -256,9 +226,7 @@ function addPlayButton(row, slider, isCurrent, signal) {
 
 // The number beside a slider takes typing, and then ignores it.
 function lockReadouts(el) {
-  const readouts = el.closest(".privlab-explorer")?.querySelectorAll(
-    ".widget-readout",
-  );
+  const readouts = el.closest(".privlab-explorer")?.querySelectorAll(".widget-readout");
   for (const readout of readouts ?? []) readout.contentEditable = false;
 }
 
@@ -270,20 +238,11 @@ function listenToControls(el, onPress, signal) {
     }, { capture: true, signal });
   on("click", ".widget-button", onPress);
   // Notebook 7 would take these keys for its own shortcuts. It may keep the others.
-  on(
-    "keydown",
-    "[role=slider], button",
-    ({ target, key, shiftKey, ctrlKey, metaKey }) => {
-      const isForTheControl = target.role === "slider"
-        ? key.startsWith("Arrow")
-        : key === "Enter";
-      const isPlain = !(shiftKey || ctrlKey || metaKey);
-      target.toggleAttribute(
-        "data-lm-suppress-shortcuts",
-        isForTheControl && isPlain,
-      );
-    },
-  );
+  on("keydown", "[role=slider], button", ({ target, key, shiftKey, ctrlKey, metaKey }) => {
+    const isForTheControl = target.role === "slider" ? key.startsWith("Arrow") : key === "Enter";
+    const isPlain = !(shiftKey || ctrlKey || metaKey);
+    target.toggleAttribute("data-lm-suppress-shortcuts", isForTheControl && isPlain);
+  });
 }
 
 async function render({ model, el, host, signal }) {
@@ -303,23 +262,16 @@ async function render({ model, el, host, signal }) {
   const sentence = add(row, "div", { role: "status" });
 
   const controls = await findControls(model, host);
-  const notice = add(picture, "div", {
-    className: "privlab-notice",
-    role: "alert",
-  });
+  const notice = add(picture, "div", { className: "privlab-notice", role: "alert" });
   const watch = watchForStaleness(model, controls, notice);
-  for (const pad of model.get("pads")) {
-    addPad(model, controls, picture, pad, watch.pressed);
-  }
+  for (const pad of model.get("pads")) addPad(model, controls, picture, pad, watch.pressed);
   listenToControls(el, watch.pressed, signal);
   const sequence = controls[model.get("sequence")];
   if (sequence) addPlayButton(row, sequence, watch.isCurrent, signal);
 
   function fit() {
     lockReadouts(el); // only now is the view in the page
-    const needed = Math.ceil(
-      4 * globalThis.devicePixelRatio * canvas.clientWidth / width - 0.05,
-    ) /
+    const needed = Math.ceil(4 * globalThis.devicePixelRatio * canvas.clientWidth / width - 0.05) /
       4;
     if (Math.min(needed, 3) <= model.get("scale")) return;
     model.set("scale", Math.min(needed, 3));

@@ -97,10 +97,10 @@ def choose_route(name: str) -> None:
     # Imported late, because it loads NumPy.
     from privlab._utils.inputs import require_choice
 
-    require_choice(name, "name", routes())
     if (folder := record.folder_for(Path())) and (course := course_of(folder)):
         print(f"This folder follows “{course.title}”, so your route stays as it is.")
         return
+    require_choice(name, "name", routes())
     problem = record.try_to_add(record.Entry("route", "", name))
     print(problem or f"Your route has the lessons {', '.join(routes()[name].lessons)}.")
 

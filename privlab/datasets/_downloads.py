@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from privlab._utils.browser import in_browser
 from privlab._utils.files import atomic_write
 
 Parsed = TypeVar("Parsed")
@@ -76,6 +77,8 @@ def require_checksum(content: bytes, sha256: str) -> bytes:
 
 
 def _folders() -> list[Path]:
+    if in_browser():
+        raise OSError("this data set must be downloaded, which needs the installed course")
     # This is imported late, because no lesson needs it.
     import pooch
 

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import zipfile
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -25,6 +26,7 @@ START = "00_start_here.ipynb"
 RUNNABLE = [each.source for each in lessons().values() if not each.not_in_browser] + lab_sources()
 if not os.environ.get("PRIVLAB_EVERY_NOTEBOOK"):
     RUNNABLE = [source for source in RUNNABLE if source.name.startswith(("12", "26", "copy_the"))]
+IS_SAVED = "!jupyterapp.shell.currentWidget.model.dirty"
 ANSWER = """def relative_error(estimate, truth):
     return abs(estimate - truth) / truth  # my own work
 exercises.relative_error.check(relative_error)"""
@@ -99,7 +101,7 @@ def test_a_lesson_that_cannot_run_says_why(new_learner):
     expect(learner.line("run it in the installed course")).to_contain_text("548 MB")
 
 
-def test_work_survives_the_tab_a_new_edition_and_a_move(new_learner, server, site, tmp_path):
+def test_work_survives_the_tab_an_edition_and_a_move(new_learner, server, site, tmp_path, request):
     learner = new_learner()
     cells = json.loads((NOTEBOOKS / START).read_bytes())["cells"]
     statement = next(cell for cell in cells if "**Exercise 1." in "".join(cell["source"]))
@@ -113,7 +115,7 @@ def test_work_survives_the_tab_a_new_edition_and_a_move(new_learner, server, sit
     learner.replace_cell("def relative_error", f"{ANSWER}\nprivlab.show_progress()")
     learner.command("notebook:run-cell")
     expect(learner.page.get_by_text(re.compile("Start here +1 of 1 +1 of"))).to_be_visible()
-    learner.page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")
+    learner.page.wait_for_function(IS_SAVED)
     profile = learner.page.context
     learner.page.close()
 
@@ -121,6 +123,7 @@ def test_work_survives_the_tab_a_new_edition_and_a_move(new_learner, server, sit
     corrected = json.loads(published.read_bytes())
     corrected["metadata"]["privlab"]["edition"] = "later"
     corrected["cells"][0]["source"] = "# A corrected lesson"
+    request.addfinalizer(partial(published.write_bytes, published.read_bytes()))
     published.write_text(json.dumps(corrected))
     learner = Learner(profile, server)
     page = learner.page
@@ -131,6 +134,9 @@ def test_work_survives_the_tab_a_new_edition_and_a_move(new_learner, server, sit
     expect(page.locator(".jp-RenderedImage img").first).to_be_attached()
     expect(page.locator(".privlab-question").first).to_be_attached()
     expect(page.get_by_text(re.compile("Loading widget|Error displaying"))).to_have_count(0)
+    learner.replace_cell("import", "import os; print('Found', os.path.exists('my-progress.jsonl'))")
+    learner.command("notebook:run-cell")
+    expect(page.get_by_text("Found True")).to_be_attached()
     page.get_by_role("button", name="Open it beside yours").click()
     expect(page.get_by_role("heading", name="A corrected lesson")).to_be_visible()
 
@@ -156,3 +162,39 @@ def test_work_survives_the_tab_a_new_edition_and_a_move(new_learner, server, sit
         assert b"# other work" in both.read(START)
         assert b"# my own work" in both.read("00_start_here-restored.ipynb")
         assert b"relative_error" in both.read("my-progress.jsonl")
+
+
+def test_restoring_replaces_a_copy_that_was_only_opened(new_learner, tmp_path):
+    notebook = json.loads((NOTEBOOKS / START).read_bytes())
+    notebook["cells"][0]["source"] = "# Restored work"
+    with zipfile.ZipFile(tmp_path / "work.zip", "w") as work:
+        work.writestr("privlab-work.json", '{"format": 1}')
+        work.writestr(START, json.dumps(notebook))
+    learner = new_learner()
+    learner.open(START, "")
+    expect(learner.line("The pictures are stills")).to_be_visible()
+    learner.command("docmanager:save")
+    with learner.page.expect_file_chooser() as chooser:
+        learner.command("privlab:restore-work")
+    chooser.value.set_files(tmp_path / "work.zip")
+    expect(learner.page.get_by_role("heading", name="Restored work")).to_be_visible()
+
+
+def test_neither_a_second_tab_nor_a_new_name_destroys_work(new_learner, server):
+    first = new_learner()
+    first.open(START, "")
+    expect(first.line("The pictures are stills")).to_be_visible()
+    first.page.wait_for_function(IS_SAVED)
+    second = Learner(first.page.context, server)
+    second.open(START, "")
+    second.replace_cell("def relative_error", "# the second tab's work")
+    second.page.wait_for_function(IS_SAVED)
+    second.page.close()
+    first.replace_cell("def relative_error", "# the first tab's work")
+    first.page.get_by_role("button", name="Overwrite").click()
+    other = "00_start_here-other-tab.ipynb"
+    expect(first.page.get_by_text(f"kept as {other}")).to_be_visible()
+    rename = "names => jupyterapp.serviceManager.contents.rename(...names).catch(e => e.response)"
+    assert first.page.evaluate(rename, [START, other]) == {"status": 409}
+    read = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
+    assert "second tab's work" in json.dumps(first.page.evaluate(read, other))

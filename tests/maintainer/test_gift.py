@@ -34,7 +34,7 @@ def test_every_question_of_the_bank_arrives_whole():
     for place, (first, second) in enumerate(
         zip(drawn[0].questions, drawn[1].questions, strict=True)
     ):
-        assert next(parsed)["title"] == f"A B C/Question {place + 1:02}"
+        assert next(parsed)["title"] == f"A B C {drawn[0].code}/Question {place + 1:02}"
         if isinstance(first, papers.Choice):
             read = next(parsed)
             assert read["type"] == "MC" and words(read["stem"]) == first.asks

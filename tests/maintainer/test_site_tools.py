@@ -3,7 +3,7 @@
 import pytest
 
 from tools.course_pages import ROOT, manual
-from tools.site.__main__ import main
+from tools.site.__main__ import main, replace_site
 from tools.site.checks import dead_links
 from tools.site.frames import thinned
 from tools.site.repository import github_name
@@ -66,3 +66,15 @@ def test_the_readme_lists_the_whole_manual():
         ROOT / "CHANGELOG.md",
         ROOT / "CONTRIBUTING.md",
     }
+
+
+def test_a_new_site_removes_only_the_files_of_the_earlier_one(tmp_path):
+    for edition, names in {"first": ["a.html", "solutions.html"], "second": ["a.html"]}.items():
+        (tmp_path / edition / "docs").mkdir(parents=True)
+        for name in names:
+            (tmp_path / edition / "docs" / name).write_text(edition)
+        replace_site(tmp_path / edition, tmp_path / "out")
+        assert (tmp_path / "out/docs/a.html").read_text() == edition
+        (tmp_path / f"out/docs/{edition}.pdf").touch()
+    kept = {file.name for file in (tmp_path / "out/docs").iterdir()}
+    assert kept == {"a.html", "first.pdf", "second.pdf"}

@@ -43,11 +43,19 @@ def build(
         tailor = Tailor(read_route(course_file)) if course_file else None
         pages.write_all(text, recorded, repository, tailor)
         generator.render(text, site, Path(scratch, "doctrees"))
-        (site / _STAMP).touch()
-        # An earlier site may hold lessons or solutions that this one leaves out.
-        for replaced in {"frames", *(folder.name for folder in site.iterdir() if folder.is_dir())}:
-            shutil.rmtree(out / replaced, ignore_errors=True)
-        shutil.copytree(site, out, dirs_exist_ok=True)
+        replace_site(site, out)
+
+
+def replace_site(site: Path, out: Path) -> None:
+    """An earlier site may hold solutions that this one leaves out. Other files in `out` stay."""
+    written = [file.relative_to(site).as_posix() for file in site.rglob("*") if file.is_file()]
+    (site / _STAMP).write_text("\n".join(written), encoding="utf-8")
+    listed = (out / _STAMP).read_text(encoding="utf-8") if (out / _STAMP).exists() else ""
+    # An empty stamp comes from a site that did not list its files.
+    unlisted = [*out.glob("notebooks/**/*.html"), *out.glob("frames/*/*/*")]
+    for file in [out / name for name in listed.splitlines()] or unlisted:
+        file.unlink(missing_ok=True)
+    shutil.copytree(site, out, dirs_exist_ok=True)
 
 
 def main(words: list[str] | None = None) -> None:

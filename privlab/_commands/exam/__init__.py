@@ -54,7 +54,7 @@ def _write(asked: argparse.Namespace) -> None:
         if path.exists() and path.read_bytes() != text.encode():
             raise FileExistsError(
                 f"{path} holds another exam, or has been edited, so nothing was written. "
-                "Delete the earlier papers, key and GIFT file, or change --out"
+                "Change --out, which also draws a new seed"
             )
     for path, text in files.items():
         with atomic_write(path) as draft:

@@ -33,7 +33,9 @@ def page(template: str, title: str, papers: list[Paper]) -> str:
 def gift(title: str, papers: list[Paper]) -> str:
     """Each question has a category that holds its variants, from which a quiz can draw one."""
     # A slash would start a subcategory.
-    category = " ".join(re.findall(r"[\w-]+", title)) or "Exam"
+    words = re.findall(r"[\w-]+", title)
+    # The code keeps two exams with the same title apart.
+    category = " ".join([*words, papers[0].code])
     blocks = []
     for place, first in enumerate(papers[0].questions):
         blocks.append(f"$CATEGORY: {category}/Question {place + 1:02}")

@@ -50,7 +50,7 @@ for (const explorer of document.querySelectorAll(".explorer")) {
   explorer.toggleAttribute("data-prevent-swipe", true);
   // Another frame may come with a longer sentence.
   const refit = () =>
-    requestAnimationFrame(() => shrinkToFit(explorer.closest("section")));
+    globalThis.requestAnimationFrame(() => shrinkToFit(explorer.closest("section")));
   new ResizeObserver(refit).observe(explorer);
 }
 

@@ -4,21 +4,14 @@ const { document, katex } = globalThis;
 
 for (const element of document.querySelectorAll(".math")) {
   const displayMode = element.tagName === "DIV";
-  katex.render(element.textContent, element, {
-    displayMode,
-    throwOnError: false,
-    strict: false,
-  });
+  katex.render(element.textContent, element, { displayMode, throwOnError: false, strict: false });
 }
 
 // Sphinx leaves out the level of the navigation's headings.
-for (const caption of document.querySelectorAll("p[role=heading]")) {
-  caption.ariaLevel = 2;
-}
+for (const caption of document.querySelectorAll("p[role=heading]")) caption.ariaLevel = 2;
 
 // What scrolls sideways must be within reach of the keyboard.
-const MAY_SCROLL =
-  ".table-wrapper, .math-wrapper, .math, pre, .picture-window, .privlab-window";
+const MAY_SCROLL = ".table-wrapper, .math-wrapper, .math, pre, .picture-window, .privlab-window";
 function markScrolling() {
   for (const element of document.querySelectorAll(MAY_SCROLL)) {
     if (element.scrollWidth > element.clientWidth) element.tabIndex = 0;
@@ -26,8 +19,7 @@ function markScrolling() {
 }
 
 // The formulas' fonts change where lines break, and not every browser keeps its place then.
-let hasReaderMoved =
-  performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+let hasReaderMoved = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
 for (const type of ["wheel", "pointerdown", "keydown"]) {
   addEventListener(type, () => (hasReaderMoved = true), {
     once: true,

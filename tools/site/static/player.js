@@ -8,13 +8,10 @@ const ON_A_PAGE = {
   notices: { late: "This picture is out of date. The next one is loading." },
   fingerScrolls: true,
 };
-const FAILED =
-  "This picture could not be loaded. Check the connection, and move a control.";
+const FAILED = "This picture could not be loaded. Check the connection, and move a control.";
 
 function add(parent, tag, properties) {
-  return parent.appendChild(
-    Object.assign(document.createElement(tag), properties),
-  );
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
 function modelOf(values) {
@@ -47,12 +44,7 @@ function frameLoader(folder) {
       const bytes = await download(`${folder}${name}.frame`);
       const end = bytes.indexOf(10);
       const layer = bytes.subarray(end + 1);
-      loaded.set(name, {
-        ...parse(bytes.subarray(0, end)),
-        layer,
-        shown,
-        serial: name,
-      });
+      loaded.set(name, { ...parse(bytes.subarray(0, end)), layer, shown, serial: name });
     }
     return loaded.get(name);
   };
@@ -60,11 +52,7 @@ function frameLoader(folder) {
 
 function addSlider(parent, { name, labels }, model) {
   const row = add(parent, "label", { className: "control", textContent: name });
-  const input = add(row, "input", {
-    type: "range",
-    max: labels.length - 1,
-    ariaLabel: name,
-  });
+  const input = add(row, "input", { type: "range", max: labels.length - 1, ariaLabel: name });
   const readout = add(row, "span");
   input.oninput = () => model.set("index", input.valueAsNumber);
   return (index) => {
@@ -74,38 +62,25 @@ function addSlider(parent, { name, labels }, model) {
 }
 
 function addChoice(parent, { name, labels }, model) {
-  const row = add(parent, "div", {
-    className: "control",
-    role: "group",
-    ariaLabel: name,
-  });
+  const row = add(parent, "div", { className: "control", role: "group", ariaLabel: name });
   row.append(name);
   const buttons = labels.map((textContent, index) =>
-    add(row, "button", {
-      textContent,
-      onclick: () => model.set("index", index),
-    })
+    add(row, "button", { textContent, onclick: () => model.set("index", index) })
   );
-  return (index) =>
-    buttons.forEach((button, i) => (button.ariaPressed = i === index));
+  return (index) => buttons.forEach((button, i) => (button.ariaPressed = i === index));
 }
 
 function addControls(parent, { controls, buttons }) {
   const models = controls.map((control) => {
     const model = modelOf({ index: control.start });
-    const show = (control.isSlider ? addSlider : addChoice)(
-      parent,
-      control,
-      model,
-    );
+    const show = (control.isSlider ? addSlider : addChoice)(parent, control, model);
     model.on("change:index", () => show(model.get("index")));
     show(control.start);
     return model;
   });
   const row = add(parent, "div", { className: "control shortcuts" });
   for (const [textContent, moves] of Object.entries(buttons)) {
-    const onclick = () =>
-      Object.entries(moves).forEach(([i, to]) => models[i].set("index", to));
+    const onclick = () => Object.entries(moves).forEach(([i, to]) => models[i].set("index", to));
     add(row, "button", { textContent, onclick });
   }
   return models;
@@ -120,16 +95,11 @@ function follow(controls, model, frameAt) {
     isLoading = true;
     while (String(wanted()) !== String(model.get("frame").shown)) {
       const shown = wanted();
-      model.set(
-        "frame",
-        await frameAt(shown).catch(() => ({ sentence: FAILED, shown })),
-      );
+      model.set("frame", await frameAt(shown).catch(() => ({ sentence: FAILED, shown })));
     }
     isLoading = false;
   }
-  for (const control of controls) {
-    control.on("change:index", () => queueMicrotask(catchUp));
-  }
+  for (const control of controls) control.on("change:index", () => queueMicrotask(catchUp));
 }
 
 // It waits for no download before it takes its room, so that the text below it never moves.
@@ -154,17 +124,11 @@ async function play(element) {
   });
   follow(controls, model, frameAt);
   const host = { getModel: (id) => controls[id] };
-  await view.render({
-    model,
-    el: add(element, "div"),
-    host,
-    signal: new AbortController().signal,
-  });
+  await view.render({ model, el: add(element, "div"), host, signal: new AbortController().signal });
 }
 
 for (const element of document.querySelectorAll(".explorer")) {
   play(element).catch(() => {
-    element.textContent =
-      "This explorer could not be loaded. Check the connection, and reload.";
+    element.textContent = "This explorer could not be loaded. Check the connection, and reload.";
   });
 }

@@ -40,9 +40,8 @@ function textAndFormulas(html, anchor) {
 
 function around(text, stems) {
   const plain = withoutAccents(text).toLowerCase();
-  const place =
-    [...stems].map((stem) => plain.indexOf(stem)).find((each) => each >= 0) ??
-      0;
+  const place = [...stems].map((stem) => plain.indexOf(stem)).find((each) => each >= 0) ??
+    0;
   const start = place > BEFORE ? text.lastIndexOf(" ", place - BEFORE) + 1 : 0;
   const end = text.indexOf(" ", start + LENGTH);
   const words = end < 0 ? text.slice(start) : `${text.slice(start, end)} …`;

@@ -3,6 +3,7 @@
 (() => {
   const ID = "privlab-place", SETTLE_MS = 500;
   const TICK_MS = 100, STEADY_TICKS = 10, MOST_TICKS = 100;
+  const link = new URLSearchParams(globalThis.location.search);
 
   // JupyterLab scrolls by estimated heights, which change as it draws the cells. So keep the cell
   // at the top until it stays there, or the learner takes over.
@@ -49,8 +50,9 @@
         await panel.revealed;
         const notebook = panel.content, id = data.cells?.[panel.context.path];
         const index = notebook.widgets.findIndex((cell) => cell.model.id === id);
-        // A link to a heading has its own place in mind.
-        if (index > 0 && !globalThis.location.hash) {
+        // A link to a heading or a cell has its own place in mind.
+        const isLinked = link.has("cell") && link.get("path") === panel.context.path;
+        if (index > 0 && !globalThis.location.hash && !isLinked) {
           notebook.activeCellIndex = index;
           await notebook.scrollToItem(index, "start");
           await holdAtTop(notebook, notebook.widgets[index]);

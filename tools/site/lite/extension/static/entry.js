@@ -6,11 +6,10 @@
   const link = new URLSearchParams(globalThis.location.search);
 
   let sharedModules;
-  const shared = async (name) =>
-    (await Object.values(sharedModules[name])[0].get())();
+  const shared = async (name) => (await Object.values(sharedModules[name])[0].get())();
 
   async function plugin() {
-    const names = ["saving", "backup", "opening"];
+    const names = ["overwriting", "saving", "backup", "opening"];
     const parts = await Promise.all(
       names.map((name) => import(new URL(`${name}.js`, here))),
     );

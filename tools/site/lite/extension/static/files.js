@@ -8,6 +8,15 @@ export async function isSaved(app, path) {
   return (await (await storage(app)).keys()).includes(path);
 }
 
+export const savedModel = async (app, path) => (await storage(app)).getItem(path);
+
+// The site's own file, whatever she has saved in its place, or null if the site has none.
+export async function published(app, path) {
+  const address = `${app.serviceManager.serverSettings.baseUrl}files/${encodeURI(path)}`;
+  const response = await fetch(address, { cache: "no-cache" });
+  return response.ok ? new Uint8Array(await response.arrayBuffer()) : null;
+}
+
 // Each saved file's bytes, by its path.
 export async function savedFiles(app) {
   const files = new Map();
@@ -29,9 +38,7 @@ export async function write(app, path, bytes) {
   const folders = path.split("/").slice(0, -1);
   for (let depth = 1; depth <= folders.length; depth++) {
     const folder = folders.slice(0, depth).join("/");
-    await contents.get(folder).catch(() =>
-      contents.save(folder, { type: "directory" })
-    );
+    await contents.get(folder).catch(() => contents.save(folder, { type: "directory" }));
   }
   const content = btoa(
     Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""),
@@ -39,6 +46,7 @@ export async function write(app, path, bytes) {
   await contents.save(path, { type: "file", format: "base64", content });
 }
 
+export const parsed = (bytes) => JSON.parse(decoder.decode(bytes));
 export const textOf = (bytes) => decoder.decode(bytes);
 export const bytesOfText = (text) => encoder.encode(text);
 

@@ -4,22 +4,18 @@ import { offerNewEdition } from "./editions.js";
 import { isSaved } from "./files.js";
 import { addLine } from "./messages.js";
 
-const STARTING =
-  "Python is starting in your browser. A first visit downloads up to 65 MB. " +
+const STARTING = "Python is starting in your browser. A first visit downloads up to 65 MB. " +
   "You can read meanwhile.";
 const KEPT = "Your work is kept only in this browser. To keep a copy, choose " +
   "My work ▸ Download All My Work.";
 const NOT_RUN = "The pictures are stills until the notebook has run.";
 const STOPPED = "The run stopped at a cell that did not finish.";
-const FAILED =
-  "Python could not start. Check the connection, and reload the page.";
+const FAILED = "Python could not start. Check the connection, and reload the page.";
 const PATIENCE_MS = 180_000;
 
 // Unlike Run All Cells, this leaves the page in place, and lets sliders answer between the cells.
 async function runAll(panel, say, NotebookActions) {
-  const cells = panel.content.widgets.filter(({ model }) =>
-    model.type === "code"
-  );
+  const cells = panel.content.widgets.filter(({ model }) => model.type === "code");
   for (const [done, cell] of cells.entries()) {
     if (cell.isDisposed) continue;
     say(
@@ -76,7 +72,9 @@ async function startKernelEarly({ serviceManager }, path) {
 
 export function activate(app, { link, NotebookActions, Widget }) {
   let linked = link.get("path");
-  if (linked?.endsWith(".ipynb")) startKernelEarly(app, linked);
+  // On a later visit JupyterLite may replace its service worker, without which a kernel has no files.
+  const isFirstVisit = !globalThis.navigator.serviceWorker?.controller;
+  if (isFirstVisit && linked?.endsWith(".ipynb")) startKernelEarly(app, linked);
   async function onOpen(panel) {
     const { path } = panel.context;
     const isLinked = path === linked;

@@ -15,14 +15,11 @@ function withStills(notebook) {
   return copy;
 }
 
-export const openDocuments = (app) =>
-  [...app.shell.widgets("main")].filter((tab) => tab.context);
+export const openDocuments = (app) => [...app.shell.widgets("main")].filter((tab) => tab.context);
 
 export function saveEverything(app) {
-  const edited = openDocuments(app).filter(({ context }) =>
-    context.model.dirty
-  );
-  return Promise.all(edited.map(({ context }) => context.save()));
+  const edited = openDocuments(app).filter(({ context }) => context.model.dirty);
+  return Promise.allSettled(edited.map(({ context }) => context.save()));
 }
 
 export function activate(app) {
