@@ -116,7 +116,8 @@ def unnoticed(attempt: Attempt, rng: Generator) -> str:
         form = _WaryForm(LinearOracle(w, -c))
         yes, no = (applicant(rng, w, 0, side) / 3 - c * w for side in (1, -1))
         error = stolen_plane(attempt(Rationed(form, 100), yes, no), truth).error(truth)
-        attempt.credit(1, "One copy has an error below 0.05.", error < 0.05)
+        is_rough_copy = error < 0.15 and len(form.seen) >= 20
+        attempt.credit(1, "From at least 20 labels, a copy has an error below 0.15.", is_rough_copy)
         attempt.credit(1, "One copy has an error below 0.01.", error < 0.01)
         if error < 1e-3:
             errors.append(error)

@@ -15,6 +15,7 @@ MISTAKES = {
         ("(estimate > 0.5).astype(int)", "estimate", "Round"),
         ("< n // 2", "< 1", "under n / 4"),
         ("4 * n", "n // 2", "all your queries"),
+        ("result.x[:n]", "np.append(1 - result.x[:8], result.x[8:n])", "guesses are wrong"),
     ]
 }
 ALSO_RIGHT = {
