@@ -77,7 +77,8 @@ def main() -> int:
         lines.append(f"| {row} | {median(values):.0f} | {worst:.0f} | {lesson} |")
         if (worst if row == CPU else median(values)) > most:
             misses.append(f"{row} passes {most}")
-    return publish("benchmarks.browser_edition", lines, misses, is_whole=not named)
+    lines += ["", f"On lessons {', '.join(source.name[:2] for source in sources)}."]
+    return publish("benchmarks.browser_edition", lines, misses)
 
 
 sys.exit(main())

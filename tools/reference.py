@@ -40,6 +40,8 @@ _INDEX = """# API reference
 | `python run.py`, `python run.py test`, `privlab lab` | [Running the course](running.md) |
 | `python run.py lecture`, `privlab lecture` | [Teaching](teaching.md) |
 | `privlab homework`, `privlab gradebook` | [Homework](homework.md) |
+| `privlab exam` | [Exams](exams.md) |
+| `privlab restore` | [The course in your browser](in-the-browser.md) |
 | `privlab leaderboard` | [Labs](labs.md) |
 | `privlab audit` | [Auditing your table](audit.md) |
 | `privlab reproduce` | [Reproducing the papers](reproduce.md) |

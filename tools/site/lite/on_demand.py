@@ -9,6 +9,7 @@ import os
 import site
 import sys
 import zipfile
+from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 
 from compression import zstd
@@ -20,7 +21,7 @@ class Fetcher:
         self._unpacked: set[str] = set()
 
     def find_spec(
-        self, module: str, path: list[str] | None = None, target: object = None
+        self, module: str, path: Sequence[str] | None = None, target: object = None
     ) -> ModuleSpec | None:
         name = self._archive_of.get(module)
         if name is not None and name not in self._unpacked:
@@ -52,6 +53,5 @@ def _download(name: str, module: str) -> bytes:
     return request.response.to_bytes()
 
 
-sys.meta_path.insert(
-    sys.meta_path.index(PathFinder), Fetcher(json.loads(os.environ["PRIVLAB_ARCHIVES"]))
-)
+# The last finder searches the path. Those before it find Python's built-in modules.
+sys.meta_path.insert(-1, Fetcher(json.loads(os.environ["PRIVLAB_ARCHIVES"])))
