@@ -74,7 +74,7 @@ class Learner:
 
     def open(self, path: str, query: str = "&run") -> None:
         self.page.goto(f"{self.address}{BROWSER_FOLDER}/lab/index.html?path={path}{query}")
-        self.page.locator(".jp-Notebook:visible").wait_for()
+        self.page.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.isReady")
 
     def wait_until_run(self) -> None:
         expect(self.line("Your work is kept")).to_be_visible(timeout=_WHOLE_LESSON_MS)

@@ -95,7 +95,10 @@ async function put(app, path, bytes, saved) {
 
 async function restore(app, file) {
   const files = unpack(new Uint8Array(await file.arrayBuffer()));
-  await saveEverything(app);
+  // What follows looks only at saved files, so a failed save must stop it.
+  await Promise.all(
+    openDocuments(app).map(({ context }) => context.ready.then(() => context.save())),
+  );
   const saved = await savedFiles(app);
   let restored = 0, beside = 0;
   // This site has its own choice of lessons.
