@@ -1,6 +1,6 @@
 """Build the whole website, measure it, and check every page: python -m benchmarks.site [FOLDER]
 
-Given the folder of a built site, it checks that one, and only prints.
+Given the folder of a built site, it measures that one, without the time to build it.
 """
 
 import subprocess
@@ -66,17 +66,18 @@ def main(words: list[str]) -> int:
         frames = len(list(site.rglob("*.frame")))
         weights, times, misses = visit(site)
     figures = [
-        ("Minutes to build", minutes, MINUTES),
         (f"MB without the browser edition, with {frames:,} frames", size, MEGABYTES),
         (f"kB of the heaviest of {len(weights)} pages and decks", max(weights.values()), KILOBYTES),
         (f"ms to show a frame, median of {len(times)} explorers", median(times), MILLISECONDS),
         ("ms for the slowest explorer", max(times), MILLISECONDS),
     ]
+    if not words:
+        figures.insert(0, ("Minutes to build", minutes, MINUTES))
     lines = ["| Figure | Value |", "|---|--:|"]
     lines += [f"| {name} | {value:,.{int(value < 10)}f} |" for name, value, _ in figures]
     misses += [name for name, kilobytes in weights.items() if kilobytes >= KILOBYTES]
     misses += [name for name, value, budget in figures if value >= budget]
-    return publish("benchmarks.site", lines, misses, is_whole=not words)
+    return publish("benchmarks.site", lines, misses)
 
 
 sys.exit(main(sys.argv[1:]))

@@ -71,6 +71,7 @@ def test_a_check_shows_only_its_sentence(site):
         "index.html",
         START,
         DP,
+        "notebooks/26_linkage_and_anonymity.html",
         "notebooks/labs/catch_the_bug.html",
         "docs/reference/privlab.dp.html",
     ],

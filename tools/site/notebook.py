@@ -116,6 +116,8 @@ def _output(output: NotebookNode, file: Path, number: int) -> str:
     text = data.get("text/plain") or output.get("text", "").rstrip()
     if _WAITING.search(text):
         return ""
+    if 'class="dataframe"' in data.get("text/html", ""):
+        return raw_html(f'<div class="table-wrapper">{data["text/html"]}</div>')
     if "text/html" in data:
         return raw_html(data["text/html"].replace(_ONLY_LIVE, ""))
     is_table = "\n" in text and _COLUMNS.search(text)
