@@ -136,7 +136,7 @@ def test_a_file_from_windows_reads_the_same(tmp_path):
 
 def test_a_title_stays_text():
     shown = html(as_plain_text("<b>A</b> *b* [c](d)\n# $e$"))
-    assert re.findall("<(.+?)>", shown) == ["p", "/p"] and "$" not in shown
+    assert re.findall("<(.+?)>", shown) == ["p", *["span", "/span"] * 2, "/p"]
 
 
 @pytest.mark.parametrize("name", routes())

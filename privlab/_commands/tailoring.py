@@ -36,8 +36,10 @@ def delivered_files(course: Path, route: Route | None) -> dict[str, bytes]:
 
 def as_plain_text(text: str) -> str:
     """Keep Markdown, HTML and MathJax from reading anything into a teacher's words."""
-    words = " ".join(text.split()).replace("$", "＄")
-    return "".join(f"&#{ord(each)};" if each in string.punctuation else each for each in words)
+    words = " ".join(text.split())
+    escaped = "".join(f"&#{ord(each)};" if each in string.punctuation else each for each in words)
+    # MathJax looks for the end of a formula only within the same element.
+    return escaped.replace("&#36;", "<span>&#36;</span>")
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,13 @@
 
 import pytest
 
+from privlab._commands.tailoring import Tailor
+from privlab._utils.routes import Route
 from tools.course_pages import ROOT, manual
 from tools.site.__main__ import main, replace_site
 from tools.site.checks import dead_links
 from tools.site.frames import thinned
+from tools.site.pages import write_all
 from tools.site.repository import github_name
 
 
@@ -78,3 +81,14 @@ def test_a_new_site_removes_only_the_files_of_the_earlier_one(tmp_path):
         (tmp_path / f"out/docs/{edition}.pdf").touch()
     kept = {file.name for file in (tmp_path / "out/docs").iterdir()}
     assert kept == {"a.html", "first.pdf", "second.pdf"}
+
+
+def test_a_teachers_site_has_only_her_course_in_her_order(tmp_path):
+    route = Route("Our class", ["26", "09"], labs=["rebuild_the_table"], solutions=False)
+    write_all(tmp_path, {}, None, Tailor(route))
+    lessons = sorted(page.name[:2] for page in tmp_path.glob("notebooks/**/[0-9]*.md"))
+    assert lessons == ["00", "00", "09", "09", "26", "26"], "each has a page and a deck"
+    assert [page.stem for page in tmp_path.glob("notebooks/labs/**/*.md")] == route.labs
+    front = (tmp_path / "index.md").read_text("utf-8")
+    assert "# Our class" in front and front.rindex("notebooks/26_") < front.rindex("notebooks/09_")
+    assert not [page for page in tmp_path.rglob("*.md") if ".ipynb)" in page.read_text("utf-8")]
