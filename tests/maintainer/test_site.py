@@ -158,7 +158,7 @@ def test_a_handout_has_its_answers_and_all_its_code(visitor):
     cut_off = page.locator("pre").evaluate_all("all => all.map(e => e.scrollWidth > e.clientWidth)")
     assert page.locator(".sidebar-drawer").is_hidden()
     assert page.get_by_text("Skip to content").is_hidden()  # it would cover words on each sheet
-    page.emulate_media(media="screen")
+    page.emulate_media(media="null")
     page.set_viewport_size(usual)
     assert cut_off and not any(cut_off)
 
